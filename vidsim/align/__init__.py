@@ -1,0 +1,1 @@
+"""Distances between sequences of plain arrays. Knows nothing of video."""

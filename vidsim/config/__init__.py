@@ -1,0 +1,1 @@
+"""Frozen, self-checking settings, and their loading from TOML."""

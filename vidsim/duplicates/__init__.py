@@ -1,0 +1,1 @@
+"""Groups of duplicates, the choice of keeper, and moves that can be undone."""

@@ -1,0 +1,1 @@
+"""Frames in; histograms and thumbnails out."""

@@ -1,0 +1,1 @@
+"""A folder that remembers videos: catalogue, scanning and search."""

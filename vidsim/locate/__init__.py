@@ -1,0 +1,1 @@
+"""Find which seconds of one video are in another."""

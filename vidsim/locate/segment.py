@@ -1,0 +1,34 @@
+"""What the locator reports."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segment:
+    """A run of the query that shows a run of the reference. Times are seconds."""
+
+    query_start: float
+    query_end: float
+    reference_start: float
+    reference_end: float
+    speed: float = 1.0
+    """Reference seconds for each query second; negative when the query runs backwards."""
+    time_uncertain: bool = False
+    """Whether the scene is so still that other times in the reference fit as well."""
+    edits: tuple[str, ...] = ()
+    """What turns the reference into the query: "mirrored", "cropped" and so on."""
+    score: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """All the segments that a query shares with one reference."""
+
+    video: int
+    """The reference's number in the corpus that was searched."""
+    score: float
+    """From 0 to 1."""
+    accepted: bool
+    """False for a near miss."""
+    segments: tuple[Segment, ...]
+    """In the query's order."""

@@ -1,0 +1,1 @@
+"""Results in; text, JSON, CSV, HTML and edit lists out."""

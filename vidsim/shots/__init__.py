@@ -1,0 +1,1 @@
+"""Histograms in; shots and key frames out."""

@@ -1,0 +1,1 @@
+"""Run one task over many files, with deadlines, here or on a cluster."""
