@@ -1,43 +1,53 @@
-"""Every setting. Each section checks itself when it is built."""
+"""Every setting. Each section checks itself when it is built.
+
+sample_configs/default.toml explains them.
+"""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from vidsim.config.checks import Between, Checked
 
 KeeperRule = Literal["complete", "unedited", "quality"]
+Share = Annotated[float, Between(0, 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class FingerprintSettings:
+class FingerprintSettings(Checked):
     """How a video becomes a fingerprint. Only fingerprints made alike can be compared."""
 
     skip_frames: bool = True
+    histogram: Literal["balanced", "paper"] = "balanced"
+    detector: Literal["confirmed", "paper"] = "confirmed"
+    ica_dimensions: Annotated[int, Between(1, 32)] = 8
+    key_frame_change: Share = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
-class MeasureSettings:
+class MeasureSettings(Checked):
     """Shan and Lee's sequence measures."""
 
-    delta: float = 0.15
+    delta: Share = 0.15
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatchSettings:
+class MatchSettings(Checked):
     """What counts as a copy."""
 
     method: Literal["locator", "paper"] = "locator"
-    min_score: float = 0.5
-    max_d2: float = 0.05
+    min_score: Share = 0.5
+    max_d2: Share = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
-class DedupeSettings:
+class DedupeSettings(Checked):
     """Which file of a group is kept."""
 
     keep: tuple[KeeperRule, ...] = ("complete", "unedited", "quality")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Config:
+class Config(Checked):
     """All settings; each field is a table of the TOML file."""
 
     fingerprint: FingerprintSettings = field(default_factory=FingerprintSettings)

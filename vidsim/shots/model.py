@@ -1,8 +1,17 @@
 """A video as the two papers see it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from vidsim.arrays import Bools, Doubles, Floats
+
+
+class Boundary(NamedTuple):
+    """Where a detector says that a shot begins."""
+
+    frame: int
+    """The first frame after a cut, or the middle one of a gradual transition."""
+    gradual: bool
 
 
 @dataclass(frozen=True, eq=False)
