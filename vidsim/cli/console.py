@@ -93,7 +93,7 @@ def progress(label: str) -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    tqdm.set_lock(threading.RLock())  # type: ignore[no-untyped-call]
+    tqdm.set_lock(threading.RLock())
     bars = click.get_current_context().meta.setdefault(_BARS, [])
     with tqdm(
         desc=text.safe(label),

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -65,6 +66,16 @@ def _one_format(ctx: click.Context, param: click.Parameter, wanted: bool) -> boo
     return wanted
 
 
+def _needs_editing_extra(
+    ctx: click.Context, param: click.Parameter, path: Path | None
+) -> Path | None:
+    if path and not find_spec("opentimelineio"):
+        raise click.BadParameter(
+            'This needs OpenTimelineIO. In a checkout of vidsim, run: pip install ".[editing]"'
+        )
+    return path
+
+
 json_option = click.option(
     "--json",
     "as_json",
@@ -114,10 +125,12 @@ html_option = click.option(
 otio_option = click.option(
     "--otio",
     type=ReportFile(),
+    callback=_needs_editing_extra,
     help="Also write an OpenTimelineIO timeline, for an editor.",
 )
 edl_option = click.option(
     "--edl",
     type=ReportFile(),
+    callback=_needs_editing_extra,
     help="Also write a CMX 3600 edit list, for an editor.",
 )
