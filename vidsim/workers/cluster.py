@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from distributed import Client, Future, KilledWorker
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 import vidsim
 from vidsim.errors import ClusterError, InputError
