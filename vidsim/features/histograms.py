@@ -12,6 +12,17 @@ HSV_BINS = 78
 _GREY_BIN = CHROMATICITY_BINS // 3
 _COLOURLESS = 40
 """Below this saturation or value, out of 255, a pixel's hue is mostly noise."""
+_GRID = 4
+_REGIONAL_BINS = 16
+
+
+def _blur(bins: int, sigma: float) -> Floats:
+    """The matrix that smooths histograms with a Gaussian."""
+    apart = np.subtract.outer(np.arange(bins), np.arange(bins)) / sigma
+    return np.where(abs(apart) < 4, np.exp(-(apart**2) / 2), 0).astype(np.float32)
+
+
+_REGIONAL_BLUR = _blur(_REGIONAL_BINS, 0.5)
 
 
 def chromaticity(frames: Bytes) -> Floats:
@@ -47,6 +58,24 @@ def hsv(frames: Bytes) -> Floats:
     colours += (value - _COLOURLESS) // third
     bins = np.where(np.minimum(saturation, value) < _COLOURLESS, 72 + value // 43, colours)
     return _shares(_count(bins, HSV_BINS))
+
+
+def regional(frames: Bytes) -> Floats:
+    """Soft histograms of light and two colour differences in each cell of a 4 by 4 grid.
+
+    Unlike chromaticity, these tell one black-and-white shot from another.
+    """
+    count, side = frames.shape[:2]
+    red, green, blue = _channels(frames)
+    light = (red + green + blue) / 3
+    values = np.stack(
+        [np.sqrt(255 * light), 128 + 1.5 * (red - green), 128 + 1.5 * (blue - light)], 1
+    )
+    band = np.arange(side) * _GRID // side
+    cells = np.add.outer(np.arange(3) * _GRID**2, np.add.outer(band * _GRID, band).ravel())
+    bins = cells * _REGIONAL_BINS + (values.clip(0, 255) * (_REGIONAL_BINS / 256)).astype(np.intp)
+    counts = _count(bins.reshape(count, -1), 3 * _GRID**2 * _REGIONAL_BINS)
+    return _shares((counts.reshape(-1, _REGIONAL_BINS) @ _REGIONAL_BLUR).reshape(count, -1))
 
 
 def _channels(frames: Bytes) -> list[Floats]:

@@ -1,14 +1,14 @@
 """Turn a stream of frames into shots and key frames, a window at a time."""
 
-import cv2
 import numpy as np
 
 from vidsim.arrays import Bytes, Doubles
 from vidsim.config.settings import FingerprintSettings
 from vidsim.features import histograms
-from vidsim.shots import paper
+from vidsim.shots import confirmed, paper
 from vidsim.shots.key_frames import KeyFrameChooser
 from vidsim.shots.model import KeyFrames, Shots
+from vidsim.shots.pictures import shrink
 
 SIDE = 32
 """Frames are shrunk to this many pixels each way. More cost time and find no more cuts."""
@@ -33,12 +33,8 @@ class ShotCollector:
 
     def add(self, times: Doubles, frames: Bytes) -> None:
         """Take (n,) rising times in seconds and their (n, 64, 64, 3) RGB frames."""
-        strip = frames.reshape(-1, *frames.shape[2:])
-        small = cv2.resize(strip, (SIDE, SIDE * len(frames)), interpolation=cv2.INTER_AREA)
         self._times = np.concatenate([self._times, times])
-        self._frames = np.concatenate(
-            [self._frames, small.reshape(-1, SIDE, SIDE, 3)], dtype=np.uint8
-        )
+        self._frames = np.concatenate([self._frames, shrink(frames, SIDE)])
         while len(self._times) >= (stop := self._judged + WINDOW) + MARGIN:
             self._judge(stop)
             self._times, self._frames = self._times[stop - MARGIN :], self._frames[stop - MARGIN :]
@@ -60,7 +56,10 @@ class ShotCollector:
         times, frames = self._times[: stop + MARGIN], self._frames[: stop + MARGIN]
         literal = self._settings.histogram == "paper"
         colours = (histograms.chromaticity if literal else histograms.balanced_chromaticity)(frames)
-        found = dict(paper.boundaries(colours, self._settings.ica_dimensions))
+        if self._settings.detector == "paper":
+            found = dict(paper.boundaries(colours, self._settings.ica_dimensions))
+        else:
+            found = dict(confirmed.boundaries(times, frames, self._settings.ica_dimensions))
         starts = np.zeros(stop, bool)
         for frame in range(self._judged, stop):
             if not self._starts or (frame in found and times[frame] > self._starts[-1]):

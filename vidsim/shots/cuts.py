@@ -1,0 +1,39 @@
+"""Tell a cut from motion and from a flash, by looking at the pictures."""
+
+import numpy as np
+
+from vidsim.arrays import Doubles, Ints
+from vidsim.shots.pictures import Pictures
+
+THRESHOLD = 0.36
+"""How far a step must stand out from its neighbours. Lower finds more cuts in fast action."""
+LEAST_COLOUR_CHANGE = 0.3
+"""Steps with less are not looked at further, which saves most of the work."""
+FLASH_SECONDS = 0.55
+"""A picture that is back within this time was only interrupted."""
+SPARSE_SECONDS = 0.9
+"""Across a longer step, as in a quick pass, the neighbouring steps say nothing of the motion."""
+SPARSE_MOTION = 0.3
+"""The difference that motion alone is taken to make across such a step."""
+
+_ACROSS = np.array([(-1, 0), (-1, 1), (-1, 2), (-1, 3), (-2, 0), (-3, 0), (-4, 0), (-2, 1)])
+_BESIDE = np.array([(-3, -2), (-2, -1), (0, 1), (1, 2)])
+
+
+def cuts(times: Doubles, pictures: Pictures) -> Ints:
+    """The frames that differ from the one before for good, and by more than motion explains."""
+    frames = np.arange(1, len(times))
+    frames = frames[pictures.colour_difference(frames - 1, frames) > LEAST_COLOUR_CHANGE]
+    if not len(frames):
+        return frames
+
+    first, second = (frames + _BESIDE.T[..., None]).clip(0, len(times) - 1)
+    motion = pictures.difference(first, second).mean(axis=0)
+    motion[times[frames] - times[frames - 1] > SPARSE_SECONDS] = SPARSE_MOTION
+    abrupt = pictures.difference(frames - 1, frames) > motion + THRESHOLD
+    frames, motion = frames[abrupt], motion[abrupt]
+
+    first, second = (frames + _ACROSS.T[..., None]).clip(0, len(times) - 1)
+    returned = pictures.difference(first, second) <= motion + THRESHOLD
+    flash = (returned & (times[second] - times[first] <= FLASH_SECONDS)).any(axis=0)
+    return frames[~flash]
