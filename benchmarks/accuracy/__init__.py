@@ -1,0 +1,1 @@
+"""The copy-detection benchmark. docs/accuracy.md has its method and results."""
