@@ -38,5 +38,7 @@ class VideoInfo:
     timecode: str | None = None
     """The source timecode of the first frame, such as 01:00:00:00."""
     tracks: tuple[Track, ...] = ()
+    splices: tuple[float, ...] = ()
+    """The times at which the file's own clock jumped, as it does where recordings were joined."""
     damage: str | None = None
     """Why only a part of the file decoded; None if all of it did."""

@@ -71,14 +71,14 @@ class _Shot:
 def _scenery(random: np.random.Generator) -> Bytes:
     """A cloudy sky behind ranges of hills, with houses and trees on them."""
     clouds = np.clip(_noise(random, 4) + random.uniform(-0.2, 0.4), 0, 1)[..., None]
-    sky = np.float32(_colour(random)) * (1 - clouds) + np.float32(_colour(random, 0.2)) * clouds
-    picture = sky.astype(np.uint8)
+    clear, cloud = np.array([_colour(random), _colour(random, 0.2)], np.float32)
+    picture = (clear * (1 - clouds) + cloud * clouds).astype(np.uint8)
     rows = np.arange(_HEIGHT)[:, None]
     for level in np.sort(random.uniform(0.25, 0.85, 3)):
         slope = random.uniform(-0.35, 0.35) * np.linspace(-1, 1, _WIDTH)
         ridge = _HEIGHT * (level + slope + 0.22 * _noise(random, 4)[0])
         light = 1 + 0.45 * _noise(random, int(random.integers(4, 12)))[..., None]
-        ground = np.clip(light * np.float32(_colour(random)), 0, 255).astype(np.uint8)
+        ground = np.clip(light * np.array(_colour(random), np.float32), 0, 255).astype(np.uint8)
         cv2.copyTo(ground, (rows > ridge).astype(np.uint8), picture)
         for x in random.integers(0, _WIDTH, random.integers(3, 8)):
             draw = _house if random.random() < 0.5 else _tree

@@ -1,0 +1,116 @@
+"""One pass over a video file: small, upright, timed frames, and then the facts about it."""
+
+import bisect
+import math
+from collections.abc import Iterable, Iterator
+
+import av
+import numpy as np
+
+from vidsim.arrays import Bytes, Doubles
+from vidsim.errors import InputError
+from vidsim.progress import Progress, unwatched
+from vidsim.video import facts
+from vidsim.video.decoder import Decoder, Effort
+from vidsim.video.identity import content_id
+from vidsim.video.info import SIDE, VideoInfo
+from vidsim.video.orientation import orientation_of
+from vidsim.video.packets import Packets
+from vidsim.video.shrinker import Shrinker
+from vidsim.video.source import Source
+from vidsim.video.timeline import REORDER
+
+BATCH = 128
+"""Frames handed on together. Larger batches spread the cost of each call, but take memory."""
+MIN_SPACING = 0.06
+"""Seconds. Frames closer together than this add too little to be worth shrinking."""
+
+TimedFrame = tuple[float, av.VideoFrame]
+
+
+class Reader:
+    """Reads an open video once: first `batches`, and when those have run out, `info`."""
+
+    def __init__(
+        self,
+        source: Source,
+        effort: Effort = Effort.ENOUGH,
+        *,
+        threads: int = 1,
+        progress: Progress = unwatched,
+    ) -> None:
+        self._source = source
+        self._effort = effort
+        self._packets = Packets(source, progress)
+        self._decoder = Decoder(source.stream, effort, threads)
+        self._size = (0, 0)
+
+    def batches(self) -> Iterator[tuple[Doubles, Bytes]]:
+        """(n,) rising seconds with their (n, SIDE, SIDE, 3) RGB frames. Raises InputError.
+
+        The decoder's order of pictures is always right, but in some files the times come out
+        shuffled. So the times alone are sorted, and the last few wait for the next batch.
+        """
+        times: list[float] = []
+        pictures: list[Bytes] = []
+        latest = -math.inf
+        for time, picture in self._pictures():
+            if time > latest and time not in times[-REORDER:]:
+                bisect.insort(times, time)
+                pictures.append(picture)
+            if len(times) == BATCH + REORDER:
+                yield np.array(times[:BATCH]), np.stack(pictures[:BATCH])
+                latest = times[BATCH - 1]
+                del times[:BATCH], pictures[:BATCH]
+        if not times:
+            raise InputError(self._source.path, "no frame of it could be decoded")
+        yield np.array(times), np.stack(pictures)
+
+    def info(self) -> VideoInfo:
+        """What the file's headers say, and what reading it showed."""
+        source, packets = self._source, self._packets
+        spoilt = "it is damaged: some frames could not be decoded" if self._decoder.errors else None
+        return VideoInfo(
+            duration=packets.timeline.end,
+            width=self._size[0],
+            height=self._size[1],
+            codec=facts.codec_name(source.stream),
+            size=source.size,
+            bit_rate=round(8 * packets.bytes / packets.timeline.end),
+            frame_rate=facts.frame_rate(source, packets.first_times),
+            content_id=content_id(source.path),
+            timecode=facts.timecode(source),
+            tracks=facts.tracks(source),
+            splices=tuple(packets.timeline.splices),
+            damage=packets.damage() or spoilt,
+        )
+
+    def _pictures(self) -> Iterator[tuple[float, Bytes]]:
+        frames = self._decoder.frames(self._packets)
+        shrink = None
+        for time, frame in frames if self._effort is Effort.EVERYTHING else _spaced(frames):
+            if shrink is None:  # Some files give the orientation with their first frame only.
+                shrink = Shrinker(SIDE, SIDE, orientation_of(frame))
+                self._size = facts.shown_size(self._source, frame)
+            try:
+                yield max(time, 0), shrink(frame)
+            except av.FFmpegError:
+                self._decoder.errors += 1
+
+
+def _spaced(frames: Iterable[TimedFrame]) -> Iterator[TimedFrame]:
+    """Thin frames to `MIN_SPACING`, but keep any that stays on the screen, and the last."""
+    spacing = MIN_SPACING
+    kept = previous = -math.inf
+    passed: TimedFrame | None = None
+    for time, frame in frames:
+        if time < previous:  # The times are shuffled, and all are needed to put them right.
+            spacing = -math.inf
+        if passed and time - previous > 2 * MIN_SPACING:
+            yield passed
+        previous, passed = time, (time, frame)
+        if time - kept >= spacing:
+            yield passed
+            kept, passed = time, None
+    if passed:
+        yield passed
