@@ -24,12 +24,16 @@ class Entry:
     stamp: Stamp
     """The file's size, times, device and inode when it was indexed."""
     checksum: str | None = None
-    """Of all the file's bytes. None, like `info`, if the file failed."""
+    """Of all the file's bytes. None if it failed, or was being written to as it was read."""
     info: VideoInfo | None = None
+    """None if the file failed."""
     quick: bool = False
     """Whether its fingerprint was made from key frames alone."""
     cause: str | None = None
     """Why it failed, or why only a part of it decoded."""
+
+    def __str__(self) -> str:
+        return self.path
 
     @property
     def status(self) -> Status:

@@ -1,7 +1,6 @@
 """Two ways to tell whether a file has changed: a free one that may cry wolf, and a sure one."""
 
 import os
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import xxhash
@@ -29,7 +28,7 @@ class Stamp(NamedTuple):
     def at(cls, path: str) -> Self | None:
         """The stamp of the file at `path` now; None if there is none to be seen."""
         try:
-            return cls.of(os.stat(path))  # noqa: PTH116
+            return cls.of(os.stat(path))
         except OSError:
             return None
 
@@ -37,14 +36,24 @@ class Stamp(NamedTuple):
         """Whether nothing has written to the file. Devices and inodes change with each mount."""
         return self[:3] == earlier[:3]
 
-    def is_same_file(self, other: "Stamp") -> bool:
-        return (self.device, self.inode) == (other.device, other.inode)
+    @property
+    def identity(self) -> tuple[int, int]:
+        """Which file this is, for as long as it exists and its drive stays mounted."""
+        return self.device, self.inode
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(*map(int, text.split()))
+
+    def __str__(self) -> str:
+        """The stored form. Some of the numbers outgrow SQLite's integers."""
+        return f"{self.size} {self.mtime_ns} {self.ctime_ns} {self.device} {self.inode}"
 
 
 def checksum(path: str, progress: Progress = unwatched) -> str:
     """A digest of every byte of a file, at a tiny share of the cost of decoding it."""
     digest = xxhash.xxh3_128()
-    with Path(path).open("rb", buffering=0) as file:
+    with open(path, "rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
         while block := file.read(_BLOCK):
             digest.update(block)
