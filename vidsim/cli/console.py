@@ -37,6 +37,11 @@ def echo(lines: str | Iterable[str] = "") -> None:
         _write(line)
 
 
+def on_terminal() -> bool:
+    """Whether results go to a terminal, and not to a pipe or a file."""
+    return sys.stdout.isatty()
+
+
 def echo_json(result: object) -> None:
     """Print a dataclass or a mapping as one line of JSON."""
     _write(records.json_line(result))

@@ -10,6 +10,7 @@ import click
 from vidsim.config.settings import Config
 from vidsim.video.suffixes import FINGERPRINT_SUFFIX, IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
+DEFAULT_DB = "index"
 PATH = click.Path(readable=False)
 """An input. It is left unchecked, so that a bad one is a failed input and not wrong usage."""
 
@@ -101,7 +102,7 @@ db_option = click.option(
     "--db",
     type=PATH,
     metavar="DIR",
-    default="index",
+    default=DEFAULT_DB,
     show_default=True,
     help="The library's folder.",
 )

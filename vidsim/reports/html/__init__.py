@@ -1,0 +1,1 @@
+"""Web pages that show a result. Each is one file, which loads nothing and runs no script."""
