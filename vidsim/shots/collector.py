@@ -57,9 +57,10 @@ class ShotCollector:
         literal = self._settings.histogram == "paper"
         colours = (histograms.chromaticity if literal else histograms.balanced_chromaticity)(frames)
         if self._settings.detector == "paper":
-            found = dict(paper.boundaries(colours, self._settings.ica_dimensions))
+            transitions = paper.transitions(colours, self._settings.ica_dimensions)
         else:
-            found = dict(confirmed.boundaries(times, frames, self._settings.ica_dimensions))
+            transitions = confirmed.transitions(times, frames, self._settings.ica_dimensions)
+        found = {transition.middle: transition.gradual for transition in transitions}
         starts = np.zeros(stop, bool)
         for frame in range(self._judged, stop):
             if not self._starts or (frame in found and times[frame] > self._starts[-1]):

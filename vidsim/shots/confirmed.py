@@ -4,40 +4,33 @@ import numpy as np
 
 from vidsim.arrays import Bytes, Doubles, Ints
 from vidsim.shots.cuts import cuts
-from vidsim.shots.gradual import Transition, dissolves, fades
+from vidsim.shots.dissolves import dissolves
+from vidsim.shots.fades import blanks, fades
 from vidsim.shots.ica import independent_components
-from vidsim.shots.model import Boundary
+from vidsim.shots.model import Transition
 from vidsim.shots.pictures import Pictures
 
 MEMORY = 0.25
 """The weight of each new frame in its cluster. Higher follows faster pans, and slower dissolves."""
 RADIUS = 1.5
 """How many of its own spreads a frame may lie from a cluster's centre and still join it."""
-LEAST_RADIUS = 0.3
+LEAST_RADIUS = 0.15
 """The radius of a still or new cluster, in standard deviations of the whole window."""
-SHORTEST_SHOT = 0.2
+SHORTEST_SHOT = 0.25
 """Seconds. Two cuts that are closer are one, with a blended frame between."""
-CLEARANCE = 0.4
-"""Seconds that a dissolve's ends must keep from any other transition."""
-FADE_CHANGE = 0.25
-"""How much the picture must have changed across a fade. With less, the lights only blinked."""
 
 
-def boundaries(times: Doubles, frames: Bytes, dimensions: int) -> list[Boundary]:
+def transitions(times: Doubles, frames: Bytes, dimensions: int) -> list[Transition]:
     """Where the pictures show a transition, and its two sides fall in different clusters.
 
     The pictures are asked first, so that a video of one shot is spared loading scikit-learn.
     """
-    pictures = Pictures(frames)
-    changes = _transitions(times, pictures)
-    if not changes:
+    pictures = Pictures(times, frames)
+    seen = _seen(pictures)
+    if not seen:
         return []
     cluster = _clusters(independent_components(pictures.colours, dimensions))
-    return [
-        Boundary(middle, gradual=after - before > 1)
-        for before, middle, after in sorted(changes)
-        if cluster[before] != cluster[after]
-    ]
+    return [change for change in seen if cluster[change.before] != cluster[change.after]]
 
 
 def _clusters(points: Doubles) -> Ints:
@@ -55,35 +48,16 @@ def _clusters(points: Doubles) -> Ints:
     return starts.cumsum()
 
 
-def _transitions(times: Doubles, pictures: Pictures) -> list[Transition]:
+def _seen(pictures: Pictures) -> list[Transition]:
     """Cuts, fades and dissolves, with each change of shot reported once."""
-    blanks = list(fades(times, pictures))
-    found: list[Transition] = []
-    for frame in cuts(times, pictures).tolist():
-        fading = any(_is_fading(frame, blank, pictures) for blank in blanks)
-        if not fading and (not found or times[frame] - times[found[-1].middle] > SHORTEST_SHOT):
-            found.append(Transition(frame - 1, frame, frame))
-
-    for blank in blanks:
-        inner = blank.before >= 0 and blank.after < len(times)
-        if inner and not _touches(blank, found, times, 0):
-            change = pictures.difference(np.array([blank.before]), np.array([blank.after]))
-            if change[0] > FADE_CHANGE:
-                found.append(blank)
-
-    for dissolve in dissolves(times, pictures):
-        if not _touches(dissolve, found, times, CLEARANCE) and not any(
-            blank.before < dissolve.middle < blank.after for blank in blanks
-        ):
+    times, gaps = pictures.times, blanks(pictures)
+    frames = np.array([f for f in cuts(pictures) if not any(g.is_fading_at(f) for g in gaps)], int)
+    frames = frames[np.diff(times[frames], prepend=-np.inf) > SHORTEST_SHOT]
+    found = [Transition(frame - 1, frame, frame) for frame in frames.tolist()]
+    for gap in gaps:
+        if not any(gap.before < frame <= gap.after for frame in frames):
+            found += fades(gap, pictures)
+    for dissolve in dissolves(pictures, frames):
+        if not any(dissolve.before <= gap.stop and gap.first <= dissolve.after for gap in gaps):
             found.append(dissolve)
-    return found
-
-
-def _is_fading(frame: int, blank: Transition, pictures: Pictures) -> bool:
-    """Whether the step to a frame is one of a fade's."""
-    return blank.before + 1 < frame < blank.after
-
-
-def _touches(span: Transition, others: list[Transition], times: Doubles, margin: float) -> bool:
-    start, end = times[span.before] - margin, times[span.after] + margin
-    return any(start < times[other.middle] <= end for other in others)
+    return sorted(found)

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from vidsim.arrays import Doubles, Ints
+from vidsim.arrays import Ints
 from vidsim.shots.pictures import Pictures
 
-THRESHOLD = 0.36
-"""How far a step must stand out from its neighbours. Lower finds more cuts in fast action."""
+THRESHOLD = 0.4
+"""The least difference across a cut between still shots. Lower takes sudden moves for cuts."""
+MOTION_WEIGHT = 0.8
+"""How much the neighbouring steps raise that. Higher misses cuts in fast action."""
 LEAST_COLOUR_CHANGE = 0.3
 """Steps with less are not looked at further, which saves most of the work."""
 FLASH_SECONDS = 0.55
@@ -20,8 +22,9 @@ _ACROSS = np.array([(-1, 0), (-1, 1), (-1, 2), (-1, 3), (-2, 0), (-3, 0), (-4, 0
 _BESIDE = np.array([(-3, -2), (-2, -1), (0, 1), (1, 2)])
 
 
-def cuts(times: Doubles, pictures: Pictures) -> Ints:
+def cuts(pictures: Pictures) -> Ints:
     """The frames that differ from the one before for good, and by more than motion explains."""
+    times = pictures.times
     frames = np.arange(1, len(times))
     frames = frames[pictures.colour_difference(frames - 1, frames) > LEAST_COLOUR_CHANGE]
     if not len(frames):
@@ -30,10 +33,11 @@ def cuts(times: Doubles, pictures: Pictures) -> Ints:
     first, second = (frames + _BESIDE.T[..., None]).clip(0, len(times) - 1)
     motion = pictures.difference(first, second).mean(axis=0)
     motion[times[frames] - times[frames - 1] > SPARSE_SECONDS] = SPARSE_MOTION
-    abrupt = pictures.difference(frames - 1, frames) > motion + THRESHOLD
-    frames, motion = frames[abrupt], motion[abrupt]
+    needed = THRESHOLD + MOTION_WEIGHT * motion
+    abrupt = pictures.difference(frames - 1, frames) > needed
+    frames, needed = frames[abrupt], needed[abrupt]
 
     first, second = (frames + _ACROSS.T[..., None]).clip(0, len(times) - 1)
-    returned = pictures.difference(first, second) <= motion + THRESHOLD
+    returned = pictures.difference(first, second) <= needed
     flash = (returned & (times[second] - times[first] <= FLASH_SECONDS)).any(axis=0)
     return frames[~flash]

@@ -6,12 +6,20 @@ from typing import NamedTuple
 from vidsim.arrays import Bools, Doubles, Floats
 
 
-class Boundary(NamedTuple):
-    """Where a detector says that a shot begins."""
+class Transition(NamedTuple):
+    """A change of shot, in frame numbers."""
 
-    frame: int
-    """The first frame after a cut, or the middle one of a gradual transition."""
-    gradual: bool
+    before: int
+    """The last frame that is wholly the old shot's."""
+    middle: int
+    """Where the new shot is said to begin."""
+    after: int
+    """The first frame that is wholly the new shot's."""
+
+    @property
+    def gradual(self) -> bool:
+        """Whether it takes more than a cut, which may itself have one blended frame."""
+        return self.after - self.before > 2
 
 
 @dataclass(frozen=True, eq=False)

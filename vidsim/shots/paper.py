@@ -8,7 +8,7 @@ import numpy as np
 
 from vidsim.arrays import Doubles, Floats
 from vidsim.shots.ica import independent_components
-from vidsim.shots.model import Boundary
+from vidsim.shots.model import Transition
 
 SEED = 5
 """Steady frames that start a cluster. Fewer let one start within a transition."""
@@ -18,7 +18,7 @@ QUIET_SHARE = 0.8
 """The share of the steps between frames, shortest first, that is taken for noise."""
 
 
-def boundaries(histograms: Floats, dimensions: int) -> list[Boundary]:
+def transitions(histograms: Floats, dimensions: int) -> list[Transition]:
     """Where shots begin among the frames whose (n, 256) histograms are given."""
     points = independent_components(histograms, dimensions)
     if len(points) <= SEED or not points.size:
@@ -28,8 +28,7 @@ def boundaries(histograms: Floats, dimensions: int) -> list[Boundary]:
     found, start = [], 0
     while (end := _cluster_end(points, start, noise, threshold)) is not None:
         start = _next_steady(points, end, noise, threshold)
-        gradual = start - end >= 2
-        found.append(Boundary((end + start) // 2 if gradual else end, gradual))
+        found.append(Transition(end - 1, (end + start) // 2, start))
     return found
 
 

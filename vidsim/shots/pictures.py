@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vidsim.arrays import Bytes, Floats, Ints
+from vidsim.arrays import Bytes, Doubles, Floats, Ints
 from vidsim.features.histograms import regional
 
 SIDE = 16
@@ -29,7 +29,8 @@ def shrink(frames: Bytes, side: int) -> Bytes:
 class Pictures:
     """A window of n frames, tiny and without their bars."""
 
-    def __init__(self, frames: Bytes) -> None:
+    def __init__(self, times: Doubles, frames: Bytes) -> None:
+        self.times = times
         small = shrink(_without_bars(frames), SIDE)
         self.colours = np.sqrt(regional(small))
         """(n, f) unit vectors, between which the Euclidean distance is Hellinger's."""
@@ -39,6 +40,10 @@ class Pictures:
         self.contrast: Floats = abs(centred).mean(axis=(1, 2, 3))
         """(n,) the mean distance of a frame's pixels from their mean, in grey levels."""
         self._patterns = centred / (self.contrast + CONTRAST_FLOOR)[:, None, None, None]
+
+    def nearest(self, seconds: Doubles) -> Ints:
+        """The numbers of the frames nearest to some times."""
+        return np.rint(np.interp(seconds, self.times, np.arange(len(self.times)))).astype(np.int64)
 
     def colour_difference(self, first: Ints, second: Ints) -> Floats:
         """The cheap part of `difference`."""

@@ -1,0 +1,75 @@
+"""Find dissolves: frames that are an even blend of two different pictures."""
+
+import numpy as np
+
+from vidsim.arrays import Floats, Ints
+from vidsim.shots.fades import BLANK
+from vidsim.shots.model import Transition
+from vidsim.shots.pictures import Pictures
+
+REACHES = (0.25, 0.5, 0.8)
+"""Seconds to each side at which a frame is tried as a blend. Longer ones take in more motion."""
+LEAST_COLOUR_CHANGE = 0.25
+"""Ends that differ by less are not looked at further."""
+MOST_CORRELATION = 0.7
+"""Ends that correlate better are one scene in changing light."""
+UNEVENNESS = 0.2
+"""How far from half and half the blend may be."""
+MISFIT_WEIGHT = 2.0
+"""Counts against a frame that is not quite a blend. Higher misses dissolves of moving shots."""
+DETAIL_WEIGHT = 0.45
+"""Counts against a frame that keeps its detail, as motion does. A blend loses about half."""
+UNRELATED = 0.9
+"""Patterns that differ this much are unrelated, and a greater difference says no more."""
+SPREAD = 0.5
+"""Blended frames within this many seconds of one another belong to one dissolve."""
+
+
+def dissolves(pictures: Pictures, cuts: Ints) -> list[Transition]:
+    """The dissolves that lie clear of the cuts, which are given as rising frame numbers.
+
+    A frame is within one if the pictures around it differ by more than the two weighted doubts.
+    """
+    spans = _spans(pictures, cuts)
+    share, misfit = _blend(pictures, spans)
+    even = (abs(share - 0.5) < UNEVENNESS) & (MISFIT_WEIGHT * misfit < 1)
+    if not even.any():
+        return []
+    spans, share, misfit = spans[:, even], share[even], misfit[even]
+    before, middle, after = pictures.detail(spans)
+    doubt = MISFIT_WEIGHT * misfit + DETAIL_WEIGHT * middle / (before + share * (after - before))
+    change = np.minimum(pictures.pattern_difference(spans[0], spans[2]), UNRELATED)
+    evidence = change - doubt
+    spans, evidence = spans[:, evidence > 0], evidence[evidence > 0]
+
+    times = pictures.times[spans[1]]
+    found = []
+    firsts = np.flatnonzero(np.diff(times, prepend=-np.inf) > SPREAD)
+    for group in np.split(np.arange(len(times)), firsts)[1:]:
+        centre = pictures.nearest(np.average(times[group], weights=evidence[group], keepdims=True))
+        found.append(
+            Transition(int(spans[0, group].min()), centre.item(), int(spans[2, group].max()))
+        )
+    return found
+
+
+def _spans(pictures: Pictures, cuts: Ints) -> Ints:
+    """(3, k) frames before, at and after each place that is worth a closer look, in order."""
+    times = pictures.times
+    middle = np.repeat(np.arange(len(times)), len(REACHES))
+    reach = np.tile(REACHES, len(times))
+    before, after = pictures.nearest(times[middle] + [-reach, reach])
+    uncut = np.searchsorted(cuts, before, "right") == np.searchsorted(cuts, after, "right")
+    spans = np.stack([before, middle, after])[:, (before < middle) & (middle < after) & uncut]
+    spans = spans[:, pictures.contrast[spans].min(axis=0) > BLANK]
+    spans = spans[:, pictures.colour_difference(spans[0], spans[2]) > LEAST_COLOUR_CHANGE]
+    return spans[:, pictures.correlation(spans[0], spans[2]) < MOST_CORRELATION]
+
+
+def _blend(pictures: Pictures, spans: Ints) -> tuple[Floats, Floats]:
+    """How far along the line between its ends each middle is, and how far off it, in lengths."""
+    start, middle, end = pictures.planes.reshape(len(pictures.planes), -1)[spans]
+    whole, part = end - start, middle - start
+    length = np.vecdot(whole, whole) + 1
+    share = np.vecdot(part, whole) / length
+    return share, np.sqrt(np.maximum(np.vecdot(part, part) / length - share**2, 0))
