@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -69,12 +70,13 @@ def compare(
     a: Source, b: Source, config: Config = DEFAULTS, *, progress: Progress = unwatched
 ) -> Comparison:
     """Compare two videos, saved fingerprints or `Fingerprint`s. `a` is the query."""
-    query = fingerprint(a, config, progress=lambda share: progress(share / 3))
-    reference = fingerprint(b, config, progress=lambda share: progress((1 + share) / 3))
+    a_done, b_done = accumulate(0 if isinstance(s, Fingerprint) else 1 / 3 for s in (a, b))
+    query = fingerprint(a, config, progress=_stage(progress, 0, a_done))
+    reference = fingerprint(b, config, progress=_stage(progress, a_done, b_done))
     if config.match.method == "paper":
         found = paper_match(query, reference, config)
     else:
-        finding = _locate(query, reference, config, lambda share: progress((2 + share) / 3))
+        finding = _locate(query, reference, config, _stage(progress, b_done, 1))
         found = _match(query, reference, finding, warp_shots(query.shots, reference.shots))
     distances = key_frame_distances(query, reference)
     values = {name: f(distances, config.measures.delta).normalised for name, f in MEASURES.items()}
@@ -141,7 +143,10 @@ def shot_alignment(a: Fingerprint, b: Fingerprint) -> ShotAlignment:
 
 
 def distance_tables(
-    queries: Sequence[Fingerprint], references: Sequence[Fingerprint]
+    queries: Sequence[Fingerprint],
+    references: Sequence[Fingerprint],
+    *,
+    progress: Progress = unwatched,
 ) -> DistanceTables:
     """D0, D1 and D2 of every query against every reference."""
     cells = np.empty((3, len(queries), len(references)))
@@ -149,6 +154,7 @@ def distance_tables(
         for column, reference in enumerate(references):
             warping = warp_shots(query.shots, reference.shots)
             cells[:, row, column] = warping.d0, warping.d1, warping.d2
+        progress((row + 1) / len(queries))
     return DistanceTables(
         queries=tuple(query.path for query in queries),
         references=tuple(reference.path for reference in references),
@@ -156,6 +162,10 @@ def distance_tables(
         d1=cells[1],
         d2=cells[2],
     )
+
+
+def _stage(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share: progress(start + share * (end - start))
 
 
 def _locate(

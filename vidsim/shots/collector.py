@@ -4,7 +4,8 @@ import numpy as np
 
 from vidsim.arrays import Bytes, Doubles
 from vidsim.config.settings import FingerprintSettings
-from vidsim.features import histograms
+from vidsim.features import chromaticity
+from vidsim.features.hsv import hsv
 from vidsim.shots import confirmed, paper
 from vidsim.shots.key_frames import KeyFrameChooser
 from vidsim.shots.model import KeyFrames, Shots
@@ -16,6 +17,8 @@ WINDOW = 768
 """Frames judged with one fit of ICA. Longer windows waste less on margins, but blur more shots."""
 MARGIN = 64
 """Frames of context on each side of a window. It must outlast a transition."""
+BATCH = 64
+"""Frames described at once: few enough for their working arrays to stay in the cache."""
 
 
 class ShotCollector:
@@ -53,21 +56,25 @@ class ShotCollector:
 
     def _judge(self, stop: int) -> None:
         """Share out the frames up to `stop` among shots."""
-        times, frames = self._times[: stop + MARGIN], self._frames[: stop + MARGIN]
+        detector = paper if self._settings.detector == "paper" else confirmed
+        window = self._times[: stop + MARGIN], self._frames[: stop + MARGIN]
+        found = detector.transitions(*window, self._settings.ica_dimensions)
+        gradual = {transition.middle: transition.gradual for transition in found}
+        for first in range(self._judged, stop, BATCH):
+            self._describe(range(first, min(first + BATCH, stop)), gradual)
+
+    def _describe(self, numbers: range, gradual: dict[int, bool]) -> None:
+        """Add frames to their shots. The keys of `gradual` are the frames that begin one."""
+        times, frames = (held[numbers.start : numbers.stop] for held in (self._times, self._frames))
         literal = self._settings.histogram == "paper"
-        colours = (histograms.chromaticity if literal else histograms.balanced_chromaticity)(frames)
-        if self._settings.detector == "paper":
-            transitions = paper.transitions(colours, self._settings.ica_dimensions)
-        else:
-            transitions = confirmed.transitions(times, frames, self._settings.ica_dimensions)
-        found = {transition.middle: transition.gradual for transition in transitions}
-        starts = np.zeros(stop, bool)
-        for frame in range(self._judged, stop):
-            if not self._starts or (frame in found and times[frame] > self._starts[-1]):
-                starts[frame] = True
-                self._starts.append(times[frame])
-                self._gradual.append(found.get(frame, False))
-                self._sums.append(np.zeros(colours.shape[1]))
-            self._sums[-1] += colours[frame]
-        new = slice(self._judged, stop)
-        self._key_frames.add(times[new], histograms.hsv(frames[new]), starts[new])
+        histograms = (chromaticity.literal if literal else chromaticity.balanced)(frames)
+        for number, time, histogram, colours in zip(
+            numbers, times.tolist(), histograms, hsv(frames), strict=True
+        ):
+            begins = not self._starts or (number in gradual and time > self._starts[-1])
+            if begins:
+                self._starts.append(time)
+                self._gradual.append(gradual.get(number, False))
+                self._sums.append(np.zeros(chromaticity.BINS))
+            self._sums[-1] += histogram
+            self._key_frames.add(time, colours, begins_shot=begins)

@@ -5,7 +5,7 @@ Shan and Lee say only that theirs are chosen non-uniformly; the rule here is a r
 
 import numpy as np
 
-from vidsim.arrays import Bools, Doubles, Floats
+from vidsim.arrays import Floats
 from vidsim.shots.model import KeyFrames
 
 SETTLING = 0.5
@@ -23,17 +23,16 @@ class KeyFrameChooser:
         self._times: list[float] = []
         self._histograms: list[Floats] = []
 
-    def add(self, times: Doubles, histograms: Floats, starts: Bools) -> None:
-        """Take the next frames' times and HSV histograms, and which of them start a shot."""
-        for time, histogram, start in zip(times.tolist(), histograms, starts, strict=True):
-            if start:
-                self._shot_start = time
-            elif time - self._shot_start <= SETTLING:
-                del self._times[-1], self._histograms[-1]
-            elif time - self._times[-1] < SPACING or not self._has_changed(histogram):
-                continue
-            self._times.append(time)
-            self._histograms.append(histogram.copy())
+    def add(self, time: float, histogram: Floats, *, begins_shot: bool) -> None:
+        """Consider the next frame, given its HSV histogram."""
+        if begins_shot:
+            self._shot_start = time
+        elif time - self._shot_start <= SETTLING:
+            del self._times[-1], self._histograms[-1]
+        elif time - self._times[-1] < SPACING or not self._has_changed(histogram):
+            return
+        self._times.append(time)
+        self._histograms.append(histogram.copy())
 
     def finish(self) -> KeyFrames:
         return KeyFrames(np.array(self._times), np.array(self._histograms))

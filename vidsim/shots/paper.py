@@ -6,7 +6,8 @@ a reconstruction.
 
 import numpy as np
 
-from vidsim.arrays import Doubles, Floats
+from vidsim.arrays import Bytes, Doubles
+from vidsim.features import chromaticity
 from vidsim.shots.ica import independent_components
 from vidsim.shots.model import Transition
 
@@ -18,10 +19,10 @@ QUIET_SHARE = 0.8
 """The share of the steps between frames, shortest first, that is taken for noise."""
 
 
-def transitions(histograms: Floats, dimensions: int) -> list[Transition]:
-    """Where shots begin among the frames whose (n, 256) histograms are given."""
-    points = independent_components(histograms, dimensions)
-    if len(points) <= SEED or not points.size:
+def transitions(times: Doubles, frames: Bytes, dimensions: int) -> list[Transition]:
+    """Where shots change among RGB frames."""
+    points = independent_components(chromaticity.literal(frames), dimensions)
+    if len(times) <= SEED or not points.size:
         return []
     noise = _noise(points)
     threshold = points.shape[1] ** 0.5 + 3

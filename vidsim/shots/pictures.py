@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vidsim.arrays import Bytes, Doubles, Floats, Ints
-from vidsim.features.histograms import regional
+from vidsim.features.regional import regional
 
 SIDE = 16
 BLOCK = 4
