@@ -18,7 +18,7 @@ from vidsim.fingerprints import storage
 from vidsim.fingerprints.model import Fingerprint
 from vidsim.progress import Progress, unwatched
 from vidsim.shots.collector import ShotCollector
-from vidsim.video.decoder import Effort
+from vidsim.video.decoder import Effort, cores
 from vidsim.video.images import read_image
 from vidsim.video.info import VideoInfo
 from vidsim.video.reader import Reader
@@ -55,7 +55,7 @@ def fingerprint(
         collector.add(np.zeros(1), picture[None])
         made = collector.finish(source, info)
     else:
-        made = _from_video(source, settings, quick, threads or _cores(), progress)
+        made = _from_video(source, settings, quick, threads or cores(), progress)
     progress(1)
     return made
 
@@ -132,8 +132,3 @@ def _made_with(settings: FingerprintSettings, made: Fingerprint) -> Fingerprint:
         if value != getattr(settings, name)
     )
     raise InputError(made.path, f"the fingerprint was made with other settings: {differences}")
-
-
-def _cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import av
 from av.stream import Discard
@@ -32,8 +32,9 @@ class Cue:
 
     packet: "av.Packet[Any]"
     time: float
-    optional: bool = False
-    """Decode it only if other frames are built on it."""
+    key: bool
+    skip: Literal["NONREF", "BIDIR"] | None = None
+    """Skip it if no other frame is built on it, or if it is a B-frame."""
     fresh: bool = False
     """Packets before this key frame were left out, so the decoder must start afresh."""
 
@@ -78,7 +79,7 @@ class Packets:
 
     def _cue(self, packet: "av.Packet[Any]", stamp: Stamp, later: deque[Stamp]) -> Iterator[Cue]:
         if packet.is_discard:  # An edit list hides it, but other frames may be built on it.
-            yield Cue(packet, (stamp.time or 0) - self._source.origin)
+            yield Cue(packet, (stamp.time or 0) - self._source.origin, stamp.key)
             return
         time = self.timeline.place(stamp, later)
         if self.timeline.end > limits.MAX_SECONDS:
@@ -87,7 +88,7 @@ class Packets:
         if len(self.first_times) < LOOKAHEAD:
             self.first_times.append(time)
         if packet.size:  # An empty one only repeats the last picture.
-            yield Cue(packet, time)
+            yield Cue(packet, time, stamp.key)
 
     def _read(self) -> Iterator["av.Packet[Any]"]:
         """The video's packets. The other streams are watched only for signs of damage."""

@@ -11,7 +11,7 @@ from vidsim.arrays import Bytes, Doubles
 from vidsim.errors import InputError
 from vidsim.progress import Progress, unwatched
 from vidsim.video import facts
-from vidsim.video.decoder import Decoder, Effort
+from vidsim.video.decoder import Decoder, Effort, TimedFrame
 from vidsim.video.identity import content_id
 from vidsim.video.info import SIDE, VideoInfo
 from vidsim.video.orientation import orientation_of
@@ -24,8 +24,6 @@ BATCH = 128
 """Frames handed on together. Larger batches spread the cost of each call, but take memory."""
 MIN_SPACING = 0.06
 """Seconds. Frames closer together than this add too little to be worth shrinking."""
-
-TimedFrame = tuple[float, av.VideoFrame]
 
 
 class Reader:

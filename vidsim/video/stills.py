@@ -4,13 +4,14 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 import av
 
 from vidsim.arrays import Bytes
 from vidsim.errors import InputError
 from vidsim.video import facts, skipping
-from vidsim.video.decoder import Decoder, Effort
+from vidsim.video.decoder import Decoder, Effort, TimedFrame
 from vidsim.video.orientation import orientation_of
 from vidsim.video.packets import Packets
 from vidsim.video.shrinker import Shrinker
@@ -37,7 +38,7 @@ def frames_at(path: str | os.PathLike[str], times: Sequence[float], *, height: i
     return [pictures[time] for time in times]
 
 
-def _showing(source: Source, times: list[float]) -> Iterator[tuple[float, av.VideoFrame]]:
+def _showing(source: Source, times: list[float]) -> Iterator[TimedFrame]:
     """Each of some rising times, with the frame that is on the screen then.
 
     A file with no index is read from its start, as a seek would be misled by the very timestamps
@@ -50,15 +51,13 @@ def _showing(source: Source, times: list[float]) -> Iterator[tuple[float, av.Vid
             with suppress(av.FFmpegError):
                 source.container.seek(round((source.origin + run[0]) * av.time_base))
         left = deque(run)
-        cues = skipping.leading_to([time + _ROUNDING for time in run], Packets(source))
-        for end, frame in _with_ends(decoder.frames(cues)):
+        plan = skipping.leading_to(skipping.groups(Packets(source)), [t + _ROUNDING for t in run])
+        for end, frame in _with_ends(decoder.frames(chain.from_iterable(plan))):
             while left and left[0] + _ROUNDING < end:
                 yield left.popleft(), frame
 
 
-def _with_ends(
-    frames: Iterable[tuple[float, av.VideoFrame]],
-) -> Iterator[tuple[float, av.VideoFrame]]:
+def _with_ends(frames: Iterable[TimedFrame]) -> Iterator[TimedFrame]:
     """Each frame with the time at which the next one replaces it."""
     showing = None
     for time, frame in frames:

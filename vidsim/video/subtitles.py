@@ -1,0 +1,37 @@
+"""What a file's subtitle tracks say."""
+
+import hashlib
+import os
+
+import av
+from av.subtitles.subtitle import AssSubtitle
+
+from vidsim.errors import InputError
+from vidsim.progress import Progress, unwatched
+from vidsim.video.source import open_video
+
+
+def digests(path: str | os.PathLike[str], progress: Progress = unwatched) -> list[str]:
+    """For each track, a digest of its words or its pictures, without their times or styles.
+
+    Raises InputError.
+    """
+    with open_video(path) as source:
+        streams = source.container.streams.subtitles
+        found = {stream.index: hashlib.sha256() for stream in streams}
+        try:
+            for packet in source.container.demux(streams) if streams else ():
+                if packet.size:
+                    progress(min((packet.pos or 0) / source.size, 1))
+                    found[packet.stream_index].update(_content(packet))
+        except av.FFmpegError as error:
+            raise InputError(path, "its subtitles cannot be read") from error
+    return [digest.hexdigest() for digest in found.values()]
+
+
+def _content(packet: "av.Packet[av.SubtitleStream]") -> bytes:
+    decoder = packet.stream.cctx
+    if not (decoder and decoder.codec.text_sub):
+        return bytes(packet)
+    cues = [cue for cue in decoder.decode(packet) if isinstance(cue, AssSubtitle)]
+    return b"".join(word for cue in cues for word in cue.dialogue.split())
