@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from vidsim.locate.segment import Segment
+from vidsim.video.info import VideoInfo
 
 Verdict = Literal["same", "contained", "contains", "overlap", "unrelated"]
 """"contained" means that the query lies within the reference."""
@@ -50,3 +51,22 @@ class Comparison(Match):
     query: str
     measures: Mapping[str, float | None]
     """Shan and Lee's six, normalised; None where a measure allows no pairing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot:
+    """One shot. Times are seconds."""
+
+    start: float
+    end: float
+    transition: Literal["cut", "gradual"] | None
+    """How it begins; None for a video's first. A gradual transition's middle is the `start`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShotList:
+    """All the shots of one video."""
+
+    video: str
+    info: VideoInfo
+    shots: tuple[Shot, ...]
