@@ -44,13 +44,14 @@ def identification(result: Identification, *, terminal: bool) -> Iterator[str]:
         heading = [colour(text.name(match.reference)), *(f"({note})" for note in notes)]
         yield ""
         yield "  " + "  ".join(
-            [*heading, _score(match), text.dim(" ".join(wording.distances(match)))]
+            [*heading, _score(match), text.dim("  ".join(wording.distances(match)))]
         )
         bars = timelines(match, ("clip", "source"), terminal=terminal, indent=4)
         yield from bars[1:] if still else bars
         for segment in match.segments:
             here, there = wording.times(segment)
-            where = f"{here} of the clip is {there} of the source"
+            verb = "is" if match.accepted else "resembles"
+            where = f"{here} of the clip {verb} {there} of the source"
             if still:
                 where = f"at {text.clock(segment.reference_start, 1)}"
             yield f"    {where}: {remarks}" if (remarks := _remarks(segment)) else f"    {where}"

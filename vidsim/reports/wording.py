@@ -85,4 +85,7 @@ def distances(match: Match) -> list[str]:
 def measures(result: Comparison) -> list[tuple[str, float | None, str]]:
     """The name, value and meaning of D0, D1, D2 and the six measures."""
     values = {name: getattr(result, name) for name in DISTANCES} | dict(result.measures)
-    return [(name.upper(), values[name], sense) for name, sense in (DISTANCES | _MEASURES).items()]
+    return [
+        (name.upper(), values[name], meaning + " (not possible)" * (values[name] is None))
+        for name, meaning in (DISTANCES | _MEASURES).items()
+    ]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from vidsim.progress import Progress
 from vidsim.reports import wording
@@ -19,7 +20,8 @@ FEW_SEGMENTS = 3
 """A match with more than this shows one moment of each segment on any page."""
 EARLY = 90.0
 """Seconds into a segment that a lone moment lies at most, since a file is read up to it."""
-STRIP_FRAMES = 10
+STRIP_FRAME, NARROWEST = 10, 1.5
+"""The usual and the least percentage of a film strip that one frame takes."""
 HEIGHT, SMALL_HEIGHT, STRIP_HEIGHT = 216, 120, 72
 
 
@@ -40,8 +42,8 @@ class Side:
     label: str
     footage: Footage
     timeline: Timeline
-    strip: list[float]
-    """The times of the frames along the timeline."""
+    strip: dict[float, float]
+    """The time of each frame along the timeline, and the percentage of it that the frame takes."""
     moments: list[list[float]]
     """For each segment, the times of the frames that are set beside the other video's."""
 
@@ -102,8 +104,7 @@ def _sides(pair: Pair, crowded: bool) -> list[Side]:
     for label, footage, timeline in zip(
         pair.labels, (pair.query, pair.reference), timelines, strict=True
     ):
-        count = 0 if crowded or wording.is_still(footage.path) else STRIP_FRAMES
-        strip = [timeline.duration * (number + 0.5) / count for number in range(count)]
+        strip = {} if crowded or wording.is_still(footage.path) else _strip(timeline)
         moments = [
             [start + (end - start) * share for share in chosen]
             for (start, end), chosen in zip(timeline.runs, shares, strict=True)
@@ -112,6 +113,21 @@ def _sides(pair: Pair, crowded: bool) -> list[Side]:
             Side(label=label, footage=footage, timeline=timeline, strip=strip, moments=moments)
         )
     return sides
+
+
+def _strip(timeline: Timeline) -> dict[float, float]:
+    """Frames change at the ends of segments, so that a segment shows only its own footage."""
+    edges = [0.0]
+    for edge in sorted(edge for span in timeline.scaled(100) for edge in span):
+        if edges[-1] + NARROWEST <= edge <= 100 - NARROWEST:
+            edges.append(edge)
+    strip = {}
+    for left, right in pairwise([*edges, 100]):
+        count = max(1, round((right - left) / STRIP_FRAME))
+        width = (right - left) / count
+        for number in range(count):
+            strip[timeline.duration * (left + (number + 0.5) * width) / 100] = round(width, 2)
+    return strip
 
 
 def _pictures(uses: Sequence[Side], height: int) -> Pictures:
