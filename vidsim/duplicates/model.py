@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from vidsim.library.entry import Entry
 from vidsim.results import Match
+from vidsim.video.info import VideoInfo
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +37,7 @@ class Group:
     @property
     def space(self) -> int:
         """Bytes to be won by removing the duplicates."""
-        return sum(copy.entry.size for copy in self.duplicates)
+        return sum(copy.entry.stamp.size for copy in self.duplicates)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +47,7 @@ class Overlap:
     query: Entry
     reference: Entry
     match: Match
-    """Its verdict is "contained" (the query is a clip from the reference) or "overlap"."""
+    """Its verdict tells a clip within a longer video from videos that only share a segment."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,3 +62,9 @@ class Survey:
     def space(self) -> int:
         """Bytes to be won by removing every duplicate."""
         return sum(group.space for group in self.groups)
+
+
+def info_of(entry: Entry) -> VideoInfo:
+    """The facts about a file of a group or an overlap."""
+    assert entry.info, "a file that failed to index matches nothing"
+    return entry.info

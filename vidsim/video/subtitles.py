@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+from typing import Any
 
 import av
+from av.subtitles.stream import SubtitleStream
 from av.subtitles.subtitle import AssSubtitle
 
 from vidsim.errors import InputError
@@ -17,20 +19,21 @@ def digests(path: str | os.PathLike[str], progress: Progress = unwatched) -> lis
     Raises InputError.
     """
     with open_video(path) as source:
-        streams = source.container.streams.subtitles
-        found = {stream.index: hashlib.sha256() for stream in streams}
+        streams = {stream.index: stream for stream in source.container.streams.subtitles}
+        found = {index: hashlib.sha256() for index in streams}
         try:
-            for packet in source.container.demux(streams) if streams else ():
+            for packet in source.container.demux(list(streams.values())) if streams else ():
                 if packet.size:
                     progress(min((packet.pos or 0) / source.size, 1))
-                    found[packet.stream_index].update(_content(packet))
+                    index = packet.stream_index
+                    found[index].update(_content(streams[index], packet))
         except av.FFmpegError as error:
             raise InputError(path, "its subtitles cannot be read") from error
     return [digest.hexdigest() for digest in found.values()]
 
 
-def _content(packet: "av.Packet[av.SubtitleStream]") -> bytes:
-    decoder = packet.stream.cctx
+def _content(stream: SubtitleStream, packet: "av.Packet[Any]") -> bytes:
+    decoder = stream.cctx
     if not (decoder and decoder.codec.text_sub):
         return bytes(packet)
     cues = [cue for cue in decoder.decode(packet) if isinstance(cue, AssSubtitle)]

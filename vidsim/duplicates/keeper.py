@@ -1,0 +1,158 @@
+"""Choose which of several files with the same picture to keep, and say why."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from vidsim.config.settings import KeeperRule
+from vidsim.duplicates import footage
+from vidsim.duplicates.appearance import Appearance
+from vidsim.duplicates.model import info_of
+from vidsim.duplicates.pairs import Pairs
+from vidsim.duplicates.standing import Standing
+from vidsim.errors import InputError
+from vidsim.library.entry import Entry
+from vidsim.library.library import Library
+from vidsim.results import Match
+from vidsim.video.stills import frames_at
+
+RESOLUTION_TOLERANCE = 1.15
+"""A ratio of pixels that nobody sees, such as that of 1920x1088 or 1920x1040 to 1920x1080."""
+BIT_RATE_TOLERANCE = 1.1
+"""A ratio of weighed bit rates that a change of container or of frame rate can explain."""
+
+EFFICIENCY = {
+    "av1": 1.8, "vvc": 2.0, "hevc": 1.5, "vp9": 1.4, "h264": 1.0, "vp8": 0.8, "vc1": 0.75,
+    "wmv3": 0.7, "mpeg4": 0.6, "mpeg2video": 0.45, "mpeg1video": 0.4,
+    "prores": 0.1, "dnxhd": 0.1, "dvvideo": 0.1, "mjpeg": 0.1, "gif": 0.02,
+}  # fmt: skip
+"""Roughly how many bits of H.264 a bit of each codec is worth. Others count as `_OLD_CODEC`."""
+_OLD_CODEC = 0.5
+
+_MOMENTS = (0.1, 0.2, 0.35, 0.5)  # Where frames are looked at. The file is read up to the last.
+_SPOILT = {"cropped", "overlaid", "inset", "moving", "tilted"}
+_RESTORED = {"extended", "extracted"}
+
+
+@dataclass(frozen=True)
+class _Test:
+    """Leaves in the running the files whose score is within `tolerance` of the best."""
+
+    reason: str
+    score: Callable[[Entry], float]
+    tolerance: float = 0
+
+
+class Contest:
+    """Files that each match `anchor` directly, which gives them one clock and one yardstick."""
+
+    def __init__(
+        self, anchor: Entry, rivals: Sequence[Entry], library: Library, pairs: Pairs
+    ) -> None:
+        self._anchor = anchor
+        self._running = [anchor, *rivals]
+        self._library = library
+        self._pairs = pairs
+        self._appearance = cache(self._look_at)
+
+    def winner(self, rules: Sequence[KeeperRule], standing: Standing) -> tuple[Entry, str]:
+        """The keeper, and the reason that put out the last of the others."""
+        reason = "it is as good as the others"
+        for test in self._tests(rules, standing):
+            if len(self._running) == 1:
+                break
+            scores = [test.score(entry) for entry in self._running]
+            least = max(scores) - test.tolerance
+            if min(scores) < least:
+                reason = test.reason
+                self._running = [
+                    e for e, s in zip(self._running, scores, strict=True) if s >= least
+                ]
+        return min(self._running, key=lambda entry: (len(entry.path), entry.path)), reason
+
+    def _tests(self, rules: Sequence[KeeperRule], standing: Standing) -> Iterator[_Test]:
+        yield _Test("the others are gone", lambda entry: not standing.is_gone(entry))
+        yield _Test("the others are only fingerprints", lambda e: not e.is_saved_fingerprint)
+        yield _Test("the others need indexing again", lambda entry: not standing.doubt(entry))
+        yield _Test("it is in a protected folder", standing.is_protected)
+        by_rule = {
+            "complete": [
+                _Test("it is undamaged", lambda entry: not entry.cause),
+                _Test("it is the most complete", self._extra_seconds, footage.SPARE_SECONDS),
+            ],
+            "unedited": [
+                _Test("it is not cropped or overlaid", self._purity),
+                _Test("it is in colour", self._is_in_colour),
+            ],
+            "quality": [
+                _Test("the larger picture is only an enlargement", self._is_genuine),
+                _Test("it has the highest resolution", self._size, math.log(RESOLUTION_TOLERANCE)),
+                _Test(
+                    "it has the best bit rate for its codec", _bits, math.log(BIT_RATE_TOLERANCE)
+                ),
+            ],
+        }
+        for rule in rules:
+            yield from by_rule[rule]
+        yield _Test("it has the most sound and subtitle tracks", lambda e: len(info_of(e).tracks))
+        yield _Test("it is as good as any, and links point to it", lambda e: bool(e.links))
+        yield _Test("it is as good as any, and the oldest", lambda entry: -entry.stamp.mtime_ns)
+
+    def _extra_seconds(self, entry: Entry) -> float:
+        """How much more it shows than the anchor does."""
+        if not (match := self._match(entry)):
+            return 0
+        ours, theirs = footage.unshared(
+            self._library.fingerprint(entry), self._library.fingerprint(self._anchor), match
+        )
+        return ours - theirs
+
+    def _purity(self, entry: Entry) -> int:
+        """Below 0 if it is the anchor with edits, and above if the anchor is this with edits."""
+        if not (match := self._match(entry)):
+            return 0
+        edits = footage.edits(match)
+        # Seen from either side, two pictures that differ in a patch can look overlaid.
+        back = self._pairs.match(self._anchor, entry)
+        edits_back = footage.edits(back) if back else set()
+        worse = len(edits & _SPOILT) + len(edits_back & _RESTORED)
+        better = len(edits & _RESTORED) + len(edits_back & _SPOILT)
+        return (better > worse) - (better < worse)
+
+    def _is_in_colour(self, entry: Entry) -> bool:
+        appearance = self._appearance(entry)
+        return not appearance or appearance.in_colour
+
+    def _is_genuine(self, entry: Entry) -> bool:
+        ours = self._appearance(entry)
+        limit = self._size(entry) - math.log(RESOLUTION_TOLERANCE)
+        smaller = (self._appearance(e) for e in self._running if self._size(e) < limit)
+        return not (ours and any(theirs and ours.is_enlarged(theirs) for theirs in smaller))
+
+    def _size(self, entry: Entry) -> float:
+        picture = self._appearance(entry) or info_of(entry)
+        return math.log(max(1, picture.width * picture.height))
+
+    def _match(self, entry: Entry) -> Match | None:
+        """None for the anchor and for its identical copies."""
+        if entry.checksum == self._anchor.checksum:
+            return None
+        return self._pairs.match(entry, self._anchor)
+
+    def _look_at(self, entry: Entry) -> Appearance | None:
+        """None if there is nothing to tell apart, or if the file cannot be read."""
+        if all(other.checksum == entry.checksum for other in self._running):
+            return None
+        times = [share * self._anchor.duration for share in _MOMENTS]
+        if match := self._match(entry):
+            times = [footage.to_query(match, seconds) for seconds in times]
+        try:
+            return Appearance.of(frames_at(entry.path, times, height=info_of(entry).height))
+        except InputError:
+            return None
+
+
+def _bits(entry: Entry) -> float:
+    info = info_of(entry)
+    return math.log(max(1, info.bit_rate * EFFICIENCY.get(info.codec, _OLD_CODEC)))
