@@ -90,8 +90,8 @@ class Catalogue(Database):
     def record(self, video: int) -> Record | None:
         """All that is stored of a video's contents; None if any of it is absent or damaged."""
         try:
-            [(checksum, info, quick, digest, fingerprint, signposts)] = self.rows(
-                """SELECT checksum, info, quick, digest, f.data, s.data FROM videos
+            [(checksum, info, quick, digest, fingerprint, sealed, signposts)] = self.rows(
+                """SELECT checksum, info, quick, digest, f.data, seal, s.data FROM videos
                 JOIN fingerprints AS f ON f.video = id JOIN signposts AS s ON s.video = id
                 WHERE id = ?""",
                 video,
@@ -103,7 +103,7 @@ class Catalogue(Database):
                 fingerprint=fingerprint,
                 signposts=signposts,
             )
-            return record if record.digest == digest else None
+            return record if (record.digest, seal(signposts)) == (digest, sealed) else None
         except _NONSENSE:
             return None
 
@@ -177,6 +177,8 @@ class Catalogue(Database):
         end = after[:-1] + bytes([after[-1] + 1]) if after else b"\xff"
         query = f"{select} path > ? AND path < ? ORDER BY path LIMIT {_PAGE}"
         while page := self.rows(query, after, end):
+            if not all(isinstance(row[0], bytes) and row[0] > after for row in page):
+                raise self.damaged("its paths are out of order")
             yield from page
             after = page[-1][0]
 

@@ -144,7 +144,7 @@ class Database:
             yield
         except sqlite3.ProgrammingError:
             raise
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             raise (LibraryError(self.folder, cause) if cause else self.damaged(error)) from error
 

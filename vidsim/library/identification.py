@@ -1,5 +1,6 @@
 """Look clips, or a library's own videos, up in libraries. The workers do all that is heavy."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ Result = TypeVar("Result")
 
 def identify_many(
     libraries: Sequence["Library"],
-    clips: Iterable["AnyPath | Fingerprint"],
+    clips: Iterable[AnyPath],
     *,
     top: int = 0,
     jobs: int | None = None,
@@ -36,8 +37,8 @@ def identify_many(
 ) -> Iterator[Identification | InputError]:
     """Look each clip up in all of the libraries at once, and answer in the clips' order."""
     task = _Identify([_Shard(library.path, library.config) for library in libraries], top)
-    items = list(clips)
-    return _in_order(task, items, [1] * len(items), jobs, progress)
+    paths = [os.fspath(clip) for clip in clips]
+    return _in_order(task, paths, [1] * len(paths), jobs, progress)
 
 
 def identify(
@@ -120,9 +121,7 @@ class _Identify:
     shards: Sequence[_Shard]
     top: int
 
-    def __call__(
-        self, clip: "AnyPath | Fingerprint", *, threads: int, progress: Progress
-    ) -> Identification:
+    def __call__(self, clip: str, *, threads: int, progress: Progress) -> Identification:
         shards = [(shard.corpus, shard.config) for shard in self.shards]
         return identify(shards, clip, top=self.top, threads=threads, progress=progress)
 

@@ -121,7 +121,7 @@ class Library:
 
     def identify_many(
         self,
-        clips: Iterable["AnyPath | Fingerprint"],
+        clips: Iterable[AnyPath],
         *,
         top: int = 0,
         jobs: int | None = None,

@@ -37,4 +37,5 @@ def read_info(text: str) -> VideoInfo:
     fields = json.loads(text)
     fields["frame_rate"] = fields["frame_rate"] and Fraction(*fields["frame_rate"])
     fields["tracks"] = tuple(Track(**track) for track in fields["tracks"])
+    fields["splices"] = tuple(fields["splices"])
     return VideoInfo(**fields)
