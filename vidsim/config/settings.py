@@ -3,10 +3,10 @@
 sample_configs/default.toml explains them.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Annotated, Literal
 
-from vidsim.config.checks import Between, Checked
+from vidsim.config.checks import Between, Checked, spelled
 
 KeeperRule = Literal["complete", "unedited", "quality"]
 Share = Annotated[float, Between(0, 1)]
@@ -21,6 +21,14 @@ class FingerprintSettings(Checked):
     detector: Literal["confirmed", "paper"] = "confirmed"
     ica_dimensions: Annotated[int, Between(1, 32)] = 8
     key_frame_change: Share = 0.1
+
+    def differences(self, other: "FingerprintSettings") -> str:
+        """How these differ from `other`, as in: histogram = "paper", not "balanced"."""
+        return "; ".join(
+            f"{name} = {spelled(value)}, not {spelled(getattr(other, name))}"
+            for name, value in asdict(self).items()
+            if value != getattr(other, name)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,12 +45,12 @@ def balanced(frames: Bytes) -> Floats:
     pixels' weight, so black bars and the dark end of a fade add little to a shot's mean.
     """
     red, green, blue = channels(frames)
-    weights = ((red + green + blue - DARK) / (LIT - DARK)).clip(0.001, 1)
+    weights: Floats = ((red + green + blue - DARK) / (LIT - DARK)).clip(0.001, 1)
     portions = shares(weights)
     for channel in (red, green, blue):
         channel += PEDESTAL
         channel /= np.vecdot(channel, portions)[:, None]
-    light = red + green + blue
+    light: Floats = red + green + blue
     band = _bins(light, portions, LEAST_DEVIATIONS[0], BAND_WIDTH, BANDS)
     step = _bins(red / light, portions, LEAST_DEVIATIONS[1], STEP, _STEPS)
     counts = count(band * np.uint8(_STEPS) + step, BINS, weights)
@@ -62,4 +62,5 @@ def _bins(values: Floats, portions: Floats, least: float, width: float, bins: in
     offsets = values - np.vecdot(values, portions)[:, None]
     offsets /= width * (np.vecdot(abs(offsets), portions)[:, None] + least)
     offsets += bins / 2
-    return offsets.clip(0, bins - 1, out=offsets).astype(np.uint8)
+    numbers: Bytes = offsets.clip(0, bins - 1, out=offsets).astype(np.uint8)
+    return numbers

@@ -65,7 +65,7 @@ class ShotCollector:
 
     def _describe(self, numbers: range, gradual: dict[int, bool]) -> None:
         """Add frames to their shots. The keys of `gradual` are the frames that begin one."""
-        times, frames = (held[numbers.start : numbers.stop] for held in (self._times, self._frames))
+        times, frames = self._times[numbers], self._frames[numbers]
         literal = self._settings.histogram == "paper"
         histograms = (chromaticity.literal if literal else chromaticity.balanced)(frames)
         for number, time, histogram, colours in zip(

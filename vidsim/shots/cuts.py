@@ -18,6 +18,9 @@ SPARSE_SECONDS = 0.9
 SPARSE_MOTION = 0.3
 """The difference that motion alone is taken to make across such a step."""
 
+# Pairs of frames around a step, counted from the frame after it. Those across it are spread wider
+# where frames come faster than usual, so as still to reach past a flash.
+_USUAL_STEP = 0.08
 _ACROSS = np.array([(-1, 0), (-1, 1), (-1, 2), (-1, 3), (-2, 0), (-3, 0), (-4, 0), (-2, 1)])
 _BESIDE = np.array([(-3, -2), (-2, -1), (0, 1), (1, 2)])
 
@@ -37,7 +40,8 @@ def cuts(pictures: Pictures) -> Ints:
     abrupt = pictures.difference(frames - 1, frames) > needed
     frames, needed = frames[abrupt], needed[abrupt]
 
-    first, second = (frames + _ACROSS.T[..., None]).clip(0, len(times) - 1)
+    stride = max(1, round(_USUAL_STEP * len(times) / (times[-1] - times[0] + _USUAL_STEP)))
+    first, second = (frames + stride * _ACROSS.T[..., None]).clip(0, len(times) - 1)
     returned = pictures.difference(first, second) <= needed
     flash = (returned & (times[second] - times[first] <= FLASH_SECONDS)).any(axis=0)
-    return frames[~flash]
+    return np.compress(~flash, frames)

@@ -1,0 +1,1 @@
+"""Repeat both papers' experiments on a folder of footage, with paper.toml and with the defaults."""
