@@ -63,11 +63,10 @@ def test_each_bad_file_is_named(compare, tmp_path):
     result = compare("gone.mp4 bad.mp4 --exit-code --json")
     assert result.exit_code == 1
     assert [line.split(": ")[1] for line in result.stderr.splitlines()] == ["gone.mp4", "bad.mp4"]
-    lines = [json.loads(line) for line in result.stdout.splitlines()]
-    assert [(line["path"], "error" in line) for line in lines] == [
-        ("gone.mp4", True),
-        ("bad.mp4", True),
-    ]
+    found = json.loads(result.stdout)
+    assert list(found) == ["query", "reference", "error"]
+    assert "gone.mp4: " in found["error"]
+    assert "bad.mp4: " in found["error"]
 
 
 def test_folders_give_tables_despite_a_bad_file(compare, tmp_path):

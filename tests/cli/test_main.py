@@ -88,6 +88,12 @@ def test_help_ends_in_examples(command):
     assert command is None or "--json" in result.stdout
 
 
+def test_a_mistyped_command_gets_a_suggestion():
+    result = CliRunner().invoke(main.main, ["identfy"])
+    assert result.exit_code == 2
+    assert "Did you mean 'identify'?" in result.stderr
+
+
 def test_version():
     assert __version__ in CliRunner().invoke(main.main, ["--version"]).stdout
 

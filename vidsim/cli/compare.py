@@ -48,8 +48,8 @@ def command(
 ) -> None:
     """Say whether two videos share footage, and which seconds.
 
-    A and B are videos or saved fingerprints. If either is a folder, this prints tables of how
-    alike each video of A and each video of B look.
+    A and B are videos or saved fingerprints, and A may be a still picture. If either is a folder,
+    this prints tables of how alike each video of A and each video of B look.
     """
     config = config or DEFAULTS
     if alignment and as_csv:
@@ -77,15 +77,20 @@ def _compare_files(
     from vidsim.fingerprints.extraction import fingerprint
     from vidsim.reports import distances, matches
 
-    found = {}
+    found, errors = {}, []
     for path in dict.fromkeys([a, b]):
         try:
             with console.progress(f"Reading {Path(path).name}") as progress:
-                found[path] = fingerprint(path, config, threads=jobs, progress=progress)
+                found[path] = fingerprint(
+                    path, config, threads=jobs, still=path != b, progress=progress
+                )
             console.warn_of_damage(path, found[path].info.damage)
         except InputError as error:
-            _fail(error, as_json)
-    if console.has_failed():
+            console.fail(error)
+            errors.append(str(error))
+    if errors:
+        if as_json:
+            console.echo_json({"query": a, "reference": b, "error": "; ".join(errors)})
         return False
     with console.progress("Comparing") as progress:
         result = compare(found[a], found[b], config, progress=progress)

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +35,15 @@ class Commands(click.Group):
             return None
         return _load(cmd_name)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            for nearest in get_close_matches(args[0], names, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {nearest!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))
         for title, names in SECTIONS.items():
@@ -60,6 +70,8 @@ class Commands(click.Group):
             ctx.exit(Status.USAGE)
         except VidsimError as error:
             console.fail(error)
+        except MemoryError:
+            console.fail("out of memory; a smaller --jobs needs less")
         except OSError as error:
             cause = error.strerror or str(error)
             console.fail(FileError(error.filename, cause) if error.filename else cause)

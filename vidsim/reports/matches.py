@@ -1,6 +1,6 @@
 """What `compare` and `identify` found, as lines of text and rows for a spreadsheet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from vidsim.locate.segment import Segment
@@ -38,10 +38,9 @@ def identification(result: Identification, *, terminal: bool) -> Iterator[str]:
     yield text.bold(wording.identified(result))
     still = wording.is_still(result.query)
     for match in result.matches:
-        colour = text.green if match.accepted else text.yellow
         notes = [] if match.accepted else ["near miss, not accepted"]
         notes += ["file missing"] * match.missing
-        heading = [colour(text.name(match.reference)), *(f"({note})" for note in notes)]
+        heading = [_colour(match)(text.name(match.reference)), *(f"({note})" for note in notes)]
         yield ""
         yield "  " + "  ".join(
             [*heading, _score(match), text.dim("  ".join(wording.distances(match)))]
@@ -64,7 +63,7 @@ def timelines(
     lines = [
         [
             label,
-            _bar(side, terminal),
+            _bar(side, _colour(match), terminal),
             f"{text.percent(side.coverage):>4} of {text.clock(side.duration)}",
         ]
         for label, side in zip(labels, Timeline.of(match), strict=True)
@@ -82,7 +81,7 @@ def rows(query: str, matches: Iterable[Match], error: str | None = None) -> list
     return [[(record | common).get(name) for name in COLUMNS] for record in records or [{}]]
 
 
-def _bar(timeline: Timeline, terminal: bool) -> str:
+def _bar(timeline: Timeline, colour: Callable[[str], str], terminal: bool) -> str:
     matched = [False] * BAR_WIDTH
     for start, end in timeline.scaled(BAR_WIDTH):
         first = min(round(start), BAR_WIDTH - 1)
@@ -90,7 +89,11 @@ def _bar(timeline: Timeline, terminal: bool) -> str:
             matched[cell] = True
     full, empty = _DRAWN if terminal else _PLAIN
     runs = [(on, len(list(cells))) for on, cells in groupby(matched)]
-    return "".join(text.green(full * n) if on else text.dim(empty * n) for on, n in runs)
+    return "".join(colour(full * n) if on else text.dim(empty * n) for on, n in runs)
+
+
+def _colour(match: Match) -> Callable[[str], str]:
+    return text.green if match.accepted else text.yellow
 
 
 def _score(match: Match) -> str:

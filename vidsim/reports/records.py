@@ -31,7 +31,7 @@ def plain(value: object) -> object:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, float | Fraction):
-        return float(value) if math.isfinite(value) else None
+        return round(float(value), 9) if math.isfinite(value) else None
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     return value
