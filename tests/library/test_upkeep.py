@@ -49,6 +49,18 @@ def test_an_unplugged_drive_within_a_plugged_folder_is_not_pruned(library, video
     assert library.prune().removed == ()
 
 
+def test_prune_keeps_a_file_that_is_only_out_of_reach(library, videos, monkeypatch):
+    stat = os.stat
+
+    def guarded(path, **options):
+        if str(path).endswith("a.mp4"):
+            raise PermissionError(13, "Permission denied")
+        return stat(path, **options)
+
+    monkeypatch.setattr(os, "stat", guarded)
+    assert library.prune().removed == ()
+
+
 def test_prune_forgets_deleted_files(library, listing, videos, films):
     (videos / "a.mp4").unlink()
     assert library.prune(dry_run=True).removed == (str(videos / "a.mp4"),)

@@ -68,7 +68,7 @@ class Database:
         self._prepare_folder(create=create_with is not None)
         with self._explained():
             self._connection = sqlite3.connect(
-                folder / CATALOGUE, timeout=_PATIENCE, isolation_level=None
+                folder / CATALOGUE, timeout=_PATIENCE, isolation_level=None, check_same_thread=False
             )
         try:
             self.rows("PRAGMA trusted_schema = OFF")

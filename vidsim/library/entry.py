@@ -32,6 +32,9 @@ class Entry:
     cause: str | None = None
     """Why it failed, or why only a part of it decoded."""
 
+    def __hash__(self) -> int:
+        return self.id
+
     def __str__(self) -> str:
         return self.path
 

@@ -1,12 +1,11 @@
 """Look clips, or a library's own videos, up in libraries. The workers do all that is heavy."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from vidsim.config.settings import Config, FingerprintSettings
 from vidsim.errors import InputError
@@ -14,17 +13,14 @@ from vidsim.library.catalogue import Catalogue, GoneError
 from vidsim.library.entry import Entry
 from vidsim.library.paths import AnyPath
 from vidsim.library.ranking import ranked
-from vidsim.library.tally import Tally
+from vidsim.library.tally import Tally, in_order
 from vidsim.progress import Progress, unwatched
 from vidsim.results import Identification, Match
-from vidsim.workers import pool
 
 if TYPE_CHECKING:
     from vidsim.fingerprints.model import Fingerprint
     from vidsim.library.corpus import LibraryCorpus
     from vidsim.library.library import Library
-
-Result = TypeVar("Result")
 
 
 def identify_many(
@@ -38,7 +34,7 @@ def identify_many(
     """Look each clip up in all of the libraries at once, and answer in the clips' order."""
     task = _Identify([_Shard(library.path, library.config) for library in libraries], top)
     paths = [os.fspath(clip) for clip in clips]
-    return _in_order(task, paths, [1] * len(paths), jobs, progress)
+    return in_order(task, paths, [1] * len(paths), jobs, progress)
 
 
 def identify(
@@ -76,30 +72,11 @@ def overlaps(
     """Each fingerprinted entry, with its accepted matches among the others."""
     entries = [entry for entry in library.list() if entry.info]
     task = _Overlap(_Shard(library.path, library.config))
-    outcomes = _in_order(task, entries, [entry.duration for entry in entries], jobs, progress)
+    outcomes = in_order(task, entries, [entry.duration for entry in entries], jobs, progress)
     for entry, outcome in zip(entries, outcomes, strict=True):
         if isinstance(outcome, InputError):
             raise outcome
         yield entry, outcome
-
-
-def _in_order(
-    task: Callable[..., Result],
-    items: Sequence[object],
-    weights: Sequence[float],
-    jobs: int | None,
-    progress: Progress,
-) -> Iterator[Result | InputError]:
-    tally = Tally(weights, progress)
-    early: dict[int, Result | InputError] = {}
-    due = 0
-    with closing(pool.run(task, items, jobs=jobs, progress=tally)) as outcomes:
-        for position, outcome in outcomes:
-            tally(position, 1)
-            early[position] = outcome
-            while due in early:
-                yield early.pop(due)
-                due += 1
 
 
 @dataclass

@@ -7,12 +7,14 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from vidsim.errors import InputError
+from vidsim.library.batching import batched
 from vidsim.library.catalogue import Catalogue
 from vidsim.library.entry import Entry
 from vidsim.library.intake import Intake, Order
-from vidsim.library.paths import AnyPath, canonical, is_within
+from vidsim.library.paths import AnyPath, canonical, is_deleted, is_within
 from vidsim.library.recognition import File, Recogniser
 from vidsim.library.record import Record
+from vidsim.library.roots import Roots
 from vidsim.library.stamp import Stamp
 from vidsim.library.tally import Tally
 from vidsim.library.walk import Walk
@@ -73,6 +75,8 @@ class Indexer:
         files = self._unfamiliar_files(paths, walk)
         with self._catalogue.transaction():
             self._catalogue.set_roots(self._catalogue.roots() | walk.roots)
+            drives = Roots(self._catalogue).on_other_drives(file.paths[0] for file in files)
+            self._catalogue.set_roots(self._catalogue.roots() | drives)
         self._recogniser = Recogniser(self._catalogue, files)
         with self._catalogue.transaction():
             for file in files:
@@ -89,12 +93,13 @@ class Indexer:
         orders = [Order(file.paths[0], known[file.stamp.size]) for file in files]
         tally = Tally([file.stamp.size for file in files], progress)
         outcomes = pool.run(self._intake, orders, jobs=jobs, scheduler=scheduler, progress=tally)
-        with closing(outcomes):
+        with batched(self._commit) as commit, closing(outcomes):
             for position, outcome in outcomes:
-                with self._catalogue.transaction():
-                    problem = self._store(files[position], outcome)
-                if problem:
-                    self._tell(problem)
+                commit((files[position], outcome))
+                if isinstance(outcome, InputError):
+                    self._tell(Problem(orders[position].path, outcome.cause, failed=True))
+                elif isinstance(outcome, Record) and outcome.info.damage:
+                    self._tell(Problem(orders[position].path, outcome.info.damage, failed=False))
                 tally(position, 1)
 
     def finish(self) -> IndexReport:
@@ -104,7 +109,7 @@ class Indexer:
         self._report.missing = sum(entry.missing for entry in entries)
         with self._catalogue.transaction():
             for entry in entries:
-                gone = (link for link in entry.links if not os.path.lexists(link))
+                gone = (link for link in entry.links if is_deleted(link))
                 self._catalogue.unname(entry.id, () if entry.missing else gone)
             if self._unread:
                 self._catalogue.sweep()
@@ -155,32 +160,40 @@ class Indexer:
         contents = self._recogniser.contents(size)
         return frozenset(digest for digest, entry in contents.items() if self._suffices(entry))
 
-    def _store(self, file: File, outcome: Record | str | InputError) -> Problem | None:
-        path = file.paths[0]
-        if isinstance(outcome, InputError):
-            self._fail(file, outcome.cause)
-            return Problem(path, outcome.cause, failed=True)
-        digest = outcome if isinstance(outcome, str) else outcome.checksum
-        owner = self._recogniser.owner(file, digest)
-        if isinstance(outcome, str):
-            if owner and self._suffices(owner):
-                self._keep(owner, file)
-                return None
-            twin = self._recogniser.contents(file.stamp.size)[outcome]
-            record = self._catalogue.record(twin.id)
-            if record is None:
-                raise self._catalogue.damaged(f"the fingerprint of {twin.path}")
+    def _commit(self, batch: list[tuple[File, Record | str | InputError]]) -> None:
+        with self._catalogue.transaction():
+            for file, outcome in batch:
+                if isinstance(outcome, Record):
+                    self._store_new(file, outcome)
+                elif isinstance(outcome, str):
+                    self._store_known(file, outcome)
+                else:
+                    self._fail(file, outcome.cause)
+
+    def _store_new(self, file: File, record: Record) -> None:
+        owner = self._recogniser.owner(file, record.checksum)
+        now = Stamp.at(file.paths[0])
+        if now is None or not now.is_untouched(file.stamp):
+            record = replace(record, checksum=None)  # It may not be of the bytes that were decoded.
+        self._report.duration += record.info.duration
+        self._add(file, record, owner)
+
+    def _store_known(self, file: File, checksum: str) -> None:
+        owner = self._recogniser.owner(file, checksum)
+        twin = self._recogniser.contents(file.stamp.size)[checksum]
+        if owner and self._suffices(owner):
+            self._keep(owner, file)
+        elif record := self._catalogue.record(twin.id):
+            self._add(file, record, owner)
         else:
-            now = Stamp.at(path)
-            steady = now is not None and now.is_untouched(file.stamp)
-            record = outcome if steady else replace(outcome, checksum=None)
-            self._report.duration += record.info.duration
-        if any(entry.info for entry in [*self._recogniser.named(file), owner] if entry):
+            raise self._catalogue.damaged(f"the fingerprint of {twin.path}")
+
+    def _add(self, file: File, record: Record, owner: Entry | None) -> None:
+        if owner or any(entry.info for entry in self._recogniser.named(file)):
             self._report.updated += 1
         else:
             self._report.added += 1
         self._rename(owner, self._catalogue.add(file.stamp, record), file)
-        return Problem(path, record.info.damage, failed=False) if record.info.damage else None
 
     def _keep(self, entry: Entry, file: File) -> None:
         """Bring an entry's stamp and names up to date."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -226,14 +226,8 @@ class Library:
         return entry, entry.info.content_id
 
     def _require(self, settings: FingerprintSettings, whose: str) -> None:
-        ours, theirs = asdict(self._catalogue.settings), asdict(settings)
-        differences = [
-            f"{name} = {value!r}, but {whose} has {theirs[name]!r}"
-            for name, value in ours.items()
-            if value != theirs[name]
-        ]
-        if differences:
-            cause = f"this library was made with other settings ({'; '.join(differences)})"
+        if differences := self._catalogue.settings.differences(settings):
+            cause = f"this library was made with other settings than {whose}: {differences}"
             raise LibraryError(self.path, cause)
 
 

@@ -23,6 +23,15 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(prefix(folder))
 
 
+def is_deleted(path: str) -> bool:
+    """Whether there is surely no file, as against one that cannot be reached just now."""
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
 def ancestors(path: str) -> list[str]:
     """The folders that hold a path, nearest first."""
     folder = os.path.dirname(path)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from vidsim.library.catalogue import Catalogue
 from vidsim.library.entry import Entry
-from vidsim.library.paths import ancestors
+from vidsim.library.paths import ancestors, is_deleted
 from vidsim.library.roots import Roots
 from vidsim.library.stamp import Stamp
 
@@ -45,7 +45,7 @@ class Recogniser:
             contents = self._contents[entry.stamp.size]
             if entry.checksum not in contents or not entry.quick:
                 contents[entry.checksum] = entry
-            if entry.missing:
+            if entry.missing and is_deleted(entry.path):
                 root = self._roots.of(entry.path)
                 self._roots.looks_unplugged(root)  # Settle this before new files are added to it.
                 self._vanished[entry.checksum][root].append(entry)

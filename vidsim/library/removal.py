@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from vidsim.errors import InputError
 from vidsim.library.catalogue import Catalogue
 from vidsim.library.entry import Entry
-from vidsim.library.paths import AnyPath, canonical, is_within
+from vidsim.library.paths import AnyPath, canonical, is_deleted, is_within
 from vidsim.library.roots import Roots
 
 
@@ -49,7 +49,7 @@ def prune(catalogue: Catalogue, *, dry_run: bool) -> Removal:
     deleted: list[Entry] = []
     away: Counter[str] = Counter()
     for entry in catalogue.entries():
-        if entry.missing:
+        if entry.missing and all(map(is_deleted, entry.paths)):
             root = roots.of(entry.path)
             if roots.looks_unplugged(root):
                 away[root] += 1

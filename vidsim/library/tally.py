@@ -1,9 +1,15 @@
-"""One measure of progress for many items."""
+"""Work on many items, with one measure of progress for them all."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
+from typing import TypeVar
 
+from vidsim.errors import InputError
 from vidsim.progress import Progress
+from vidsim.workers import pool
+
+Result = TypeVar("Result")
 
 
 class Tally:
@@ -25,3 +31,23 @@ class Tally:
     def part(self, position: int) -> Progress:
         """The `Progress` of one item."""
         return partial(self, position)
+
+
+def in_order(
+    task: Callable[..., Result],
+    items: Sequence[object],
+    weights: Sequence[float],
+    jobs: int | None,
+    progress: Progress,
+) -> Iterator[Result | InputError]:
+    """Run a task over items in workers, and yield the outcomes in the items' order."""
+    tally = Tally(weights, progress)
+    early: dict[int, Result | InputError] = {}
+    due = 0
+    with closing(pool.run(task, items, jobs=jobs, progress=tally)) as outcomes:
+        for position, outcome in outcomes:
+            tally(position, 1)
+            early[position] = outcome
+            while due in early:
+                yield early.pop(due)
+                due += 1

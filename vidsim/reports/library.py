@@ -1,5 +1,7 @@
 """Text and records for the commands that look after a library."""
 
+import json
+import os
 from dataclasses import asdict
 
 from vidsim.library.entry import Entry
@@ -10,7 +12,12 @@ from vidsim.reports import text
 
 ENTRY_COLUMNS = ("path", "status", "duration", "size", "width", "height", "codec", "quick", "cause")
 ENTRY_HEADER = text.dim(f"{'Status':7}  {'Length':>8}  {'Picture':>9}  {'Size':>8}  File")
-_STATUS_COLOURS = {"ok": text.green, "partial": text.yellow, "failed": text.red, "missing": text.yellow}
+_STATUS_COLOURS = {
+    "ok": text.green,
+    "partial": text.yellow,
+    "failed": text.red,
+    "missing": text.yellow,
+}
 
 
 def entry_record(entry: Entry) -> dict[str, object]:
@@ -48,10 +55,10 @@ def entry_line(entry: Entry) -> str:
 def index_lines(report: IndexReport, library: str) -> list[str]:
     """What a run of `index` did, and what to do about the rest."""
     made = report.added + report.updated
-    headline = "Nothing new"
+    headline = "nothing new"
     if made:
         length = f" ({text.clock(report.duration)})" if report.duration else ""
-        headline = f"Indexed {text.count(made, 'video')}{length}"
+        headline = f"indexed {text.count(made, 'video')}{length}"
     others = _figures(
         added=report.added if report.updated else 0,
         updated=report.updated,
@@ -60,9 +67,12 @@ def index_lines(report: IndexReport, library: str) -> list[str]:
         failed=report.failed,
         missing=report.missing,
     )
-    lines = [f"{headline} in {text.name(library)}{others and ': ' + others}."]
+    lines = [f"{text.name(library)}{os.sep}: {headline}{others and '; ' + others}."]
     if report.missing:
-        lines.append("Missing videos still match. `vidsim prune` forgets those that were deleted.")
+        lines.append(
+            "Missing videos still match. `vidsim relocate` follows them to a new place, "
+            "and `vidsim prune` forgets them."
+        )
     return lines
 
 
@@ -80,7 +90,7 @@ def summary_lines(summary: Summary) -> list[str]:
         f"{', ' + text.yellow('looks unplugged') if root.unplugged else ''})"
         for root in summary.roots
     ]
-    settings = [f"{name} = {value}" for name, value in asdict(summary.settings).items()]
+    settings = [f"{name} = {json.dumps(value)}" for name, value in asdict(summary.settings).items()]
     facts = {
         "Library": [text.safe(summary.path)],
         "Size": [f"{text.size(summary.library_bytes)}, format {summary.format}"],
