@@ -75,7 +75,7 @@ def test_progress_is_for_terminals(run_as_command, terminal):
 
     result = run_as_command(body)
     assert result.stdout == "result\n"
-    assert ("Working  50%" in result.stderr) if terminal else result.stderr == ""
+    assert ("Working  50.0%" in result.stderr) if terminal else result.stderr == ""
 
 
 @pytest.mark.parametrize("command", [None, *COMMANDS])

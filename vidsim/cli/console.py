@@ -1,6 +1,7 @@
 """All that a command prints: results on stdout; warnings, errors and progress on stderr."""
 
 import os
+import shutil
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -99,6 +100,7 @@ def progress(label: str) -> Iterator[Progress]:
     from tqdm import tqdm
 
     tqdm.set_lock(threading.RLock())
+    size = shutil.get_terminal_size()  # Left to itself, tqdm hides where a terminal tells no size.
     bars = click.get_current_context().meta.setdefault(_BARS, [])
     with tqdm(
         desc=text.safe(label),
@@ -106,8 +108,9 @@ def progress(label: str) -> Iterator[Progress]:
         leave=False,
         miniters=0,
         smoothing=0,
-        dynamic_ncols=True,
-        bar_format="{desc} {percentage:3.0f}% |{bar:24}| {elapsed}, {remaining} left",
+        ncols=size.columns - 1,
+        nrows=size.lines,
+        bar_format="{desc} {percentage:5.1f}% |{bar:24}| {elapsed}, {remaining} left",
     ) as bar:
 
         def advance(share: float) -> None:
