@@ -5,7 +5,6 @@ import os
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +24,8 @@ from vidsim.video.reader import Reader
 from vidsim.video.source import open_video
 from vidsim.video.suffixes import FINGERPRINT_SUFFIX, IMAGE_SUFFIXES
 
+_BATCHES_BEFORE_ICA = 2
+"""A video longer than this is likely to have a cut, and so to need scikit-learn's slow import."""
 _BACKLOG = 16
 """Batches by which decoding may run ahead. Enough to outlast an import; more only take memory."""
 
@@ -98,10 +99,11 @@ class _Collector:
         thread = ThreadPoolExecutor(1)
         backlog: deque[Future[object]] = deque()
         try:
-            backlog.append(thread.submit(importlib.import_module, "sklearn.decomposition"))
-            for batch in batches:
+            for number, batch in enumerate(batches):
+                if number == _BATCHES_BEFORE_ICA:
+                    backlog.append(thread.submit(importlib.import_module, "sklearn.decomposition"))
                 backlog.append(thread.submit(self.add, *batch))
-                if len(backlog) > _BACKLOG:
+                while len(backlog) > _BACKLOG:
                     backlog.popleft().result()
             for work in backlog:
                 work.result()
@@ -124,11 +126,6 @@ class _Collector:
 
 
 def _made_with(settings: FingerprintSettings, made: Fingerprint) -> Fingerprint:
-    if made.settings == settings:
-        return made
-    differences = ", ".join(
-        f"{name} = {value}, not {getattr(settings, name)}"
-        for name, value in asdict(made.settings).items()
-        if value != getattr(settings, name)
-    )
-    raise InputError(made.path, f"the fingerprint was made with other settings: {differences}")
+    if differences := made.settings.differences(settings):
+        raise InputError(made.path, f"the fingerprint was made with other settings: {differences}")
+    return made

@@ -1,6 +1,5 @@
 """Decode packets, surviving the bad ones and doing no more work than is asked for."""
 
-import math
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import chain
@@ -17,7 +16,7 @@ _LARGE = 500_000
 """Pixels. Larger pictures skip the deblocking filter and more of their frames. In smaller ones the
 loss would show even after shrinking, and little time would be saved."""
 _DRIFT_PIXELS = 1_000_000
-_DRIFT_SECONDS = 2.0
+_DRIFT_SECONDS = 3.0
 """How long H.264 of more pixels than that may drift. A few grey levels buy a third of the time."""
 _SMOOTH_RATE = 20
 """Frames a second from which AV1 can spare the frames that nothing is built on."""
@@ -83,8 +82,13 @@ class Decoder:
         if (first := next(cues, None)) is None:
             return cues
         plan = skipping.without_b_frames(skipping.groups(chain([first], cues)))
-        if seconds := self._drift_seconds(first):
-            plan = skipping.without_b_references(plan, seconds)
+        if self._context.name == "h264" and self._pixels > _LARGE:
+            if _ONE_REFERENCE in bytes(first.packet):
+                plan = skipping.without_b_references(plan)
+            elif self._effort is Effort.QUICK:
+                plan = skipping.without_quiet_b_references(plan, 2 * skipping.QUICK_GAP)
+            elif self._pixels > _DRIFT_PIXELS:
+                plan = skipping.without_quiet_b_references(plan, _DRIFT_SECONDS)
         if self._effort is Effort.QUICK:
             return chain.from_iterable(skipping.key_frames(plan))
         if self._context.codec.intra_only or self._context.name in _SOMETIMES_INTRA:
@@ -92,14 +96,6 @@ class Decoder:
         if self._pixels > _LARGE:
             plan = skipping.without_tails(plan)
         return chain.from_iterable(plan)
-
-    def _drift_seconds(self, first: Cue) -> float:
-        """For how long before a key frame even the B-frames that others are built on can go."""
-        if self._context.name != "h264" or self._pixels <= _LARGE:
-            return 0
-        if self._effort is Effort.QUICK or _ONE_REFERENCE in bytes(first.packet):
-            return math.inf
-        return _DRIFT_SECONDS if self._pixels > _DRIFT_PIXELS else 0
 
     def _drain(self) -> Iterator[TimedFrame]:
         yield from self._decode(None)

@@ -6,5 +6,5 @@ MAX_HOURS = 48
 MAX_SECONDS = MAX_HOURS * 3600
 MAX_IMAGE_PIXELS = 210_000_000
 
-TOO_LARGE = f"its pictures have more pixels than the limit, {MAX_SIDE}x{MAX_SIDE}"
+TOO_LARGE = f"its picture size is invalid or past the limit, {MAX_SIDE}x{MAX_SIDE} pixels"
 TOO_LONG = f"it is longer than the limit, {MAX_HOURS} hours"

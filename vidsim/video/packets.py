@@ -11,6 +11,7 @@ from av.stream import Discard
 from vidsim.errors import InputError
 from vidsim.progress import Progress, unwatched
 from vidsim.video import limits
+from vidsim.video.damage import DamageWatch
 from vidsim.video.source import Source
 from vidsim.video.timeline import LOOKAHEAD, Stamp, Timeline
 
@@ -18,10 +19,6 @@ BUFFER_BYTES = 32 << 20
 """No step reads further ahead than this, so that memory stays flat whatever the bit rate."""
 _MAX_ERRORS = 10_000
 """Failed reads in a row. A healthy Ogg file can have hundreds; a hopeless one never ends."""
-_SHORTFALL = 1.0
-"""Seconds by which a healthy file may fall short of the length in its header."""
-_HOLE_BYTES = 2048
-"""More than Matroska ever puts between two blocks."""
 _USUAL_RATE = 25
 _PROGRESS_PACKETS = 32
 
@@ -49,8 +46,7 @@ class Packets:
         self._source = source
         self._progress = progress
         self._stuck = False
-        self._hole = False
-        self._reached = 0.0  # The latest stamp of any stream.
+        self._watch = DamageWatch(source)
 
     def __iter__(self) -> Iterator[Cue]:
         """The packets in the order of decoding. Raises InputError past the limit on length."""
@@ -73,9 +69,9 @@ class Packets:
 
     def damage(self) -> str | None:
         """What was found missing from the container, once all of it has been read."""
-        if self._stuck or self._is_cut_short():
+        if self._stuck or self._watch.is_cut_short(self.timeline.end):
             return f"it is cut short: only the first {self.timeline.end:.1f} s could be read"
-        return "it is damaged: a part in the middle could not be read" if self._hole else None
+        return "it is damaged: a part in the middle could not be read" if self._watch.hole else None
 
     def _cue(self, packet: "av.Packet[Any]", stamp: Stamp, later: deque[Stamp]) -> Iterator[Cue]:
         if packet.is_discard:  # An edit list hides it, but other frames may be built on it.
@@ -96,17 +92,12 @@ class Packets:
         if source.is_in("mov"):
             for stream in source.container.streams:
                 stream.discard = Discard.default if stream.index == video else Discard.all
-        contiguous = source.is_in("matroska")
-        expected = source.size
+        share = 0.0
         for number, packet in enumerate(self._demux()):
-            if packet.pts is not None:
-                end = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
-                self._reached = max(self._reached, end)
-            if (position := packet.pos) is not None:
-                self._hole |= contiguous and position > expected + _HOLE_BYTES
-                expected = max(position, expected if number else 0) + packet.size
-                if number % _PROGRESS_PACKETS == 0:
-                    self._progress(min(position / source.size, 1))
+            self._watch.see(packet)
+            if number % _PROGRESS_PACKETS == 0:
+                share = max(share, min((packet.pos or 0) / source.size, 1))
+                self._progress(share)
             if packet.stream_index == video and (packet.size or packet.pts is not None):
                 yield packet
 
@@ -123,16 +114,3 @@ class Packets:
             else:
                 return
         self._stuck = True
-
-    def _is_cut_short(self) -> bool:
-        source, container, stream = self._source, self._source.container, self._source.stream
-        if source.is_in("mov"):
-            index = stream.index_entries
-            return len(index) > 0 and index[-1].pos + index[-1].size > source.size
-        if source.is_in("avi"):  # FFmpeg scales the duration of a short AVI, but not its count.
-            declared = stream.frames * float(stream.time_base)
-        elif container.duration_estimation_method == "stream":
-            declared = (container.duration or 0) / av.time_base
-        else:
-            return False
-        return max(self._reached, self.timeline.end) < declared - _SHORTFALL

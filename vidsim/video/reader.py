@@ -10,7 +10,7 @@ import numpy as np
 from vidsim.arrays import Bytes, Doubles
 from vidsim.errors import InputError
 from vidsim.progress import Progress, unwatched
-from vidsim.video import facts
+from vidsim.video import facts, limits, skipping
 from vidsim.video.decoder import Decoder, Effort, TimedFrame
 from vidsim.video.identity import content_id
 from vidsim.video.info import SIDE, VideoInfo
@@ -42,6 +42,7 @@ class Reader:
         self._packets = Packets(source, progress)
         self._decoder = Decoder(source.stream, effort, threads)
         self._size = (0, 0)
+        self._last = 0.0
 
     def batches(self) -> Iterator[tuple[Doubles, Bytes]]:
         """(n,) rising seconds with their (n, SIDE, SIDE, 3) RGB frames. Raises InputError.
@@ -61,15 +62,22 @@ class Reader:
                 latest = times[BATCH - 1]
                 del times[:BATCH], pictures[:BATCH]
         if not times:
-            raise InputError(self._source.path, "no frame of it could be decoded")
+            sized = self._source.stream.cctx.width
+            cause = "no frame of it could be decoded" if sized else limits.TOO_LARGE
+            raise InputError(self._source.path, cause)
+        self._last = times[-1]
         yield np.array(times), np.stack(pictures)
 
     def info(self) -> VideoInfo:
         """What the file's headers say, and what reading it showed."""
         source, packets = self._source, self._packets
-        spoilt = "it is damaged: some frames could not be decoded" if self._decoder.errors else None
+        duration, damage = packets.timeline.end, packets.damage()
+        if self._decoder.errors:
+            damage = damage or "it is damaged: some frames could not be decoded"
+            gap = skipping.QUICK_GAP if self._effort is Effort.QUICK else skipping.MAX_GAP
+            duration = min(duration, self._last + gap)
         return VideoInfo(
-            duration=packets.timeline.end,
+            duration=duration,
             width=self._size[0],
             height=self._size[1],
             codec=facts.codec_name(source.stream),
@@ -80,7 +88,7 @@ class Reader:
             timecode=facts.timecode(source),
             tracks=facts.tracks(source),
             splices=tuple(packets.timeline.splices),
-            damage=packets.damage() or spoilt,
+            damage=damage,
         )
 
     def _pictures(self) -> Iterator[tuple[float, Bytes]]:

@@ -22,6 +22,8 @@ QUICK_GAP = 5.1
 """The same for a quick pass. A clip must be twice as long to be sure of two frames."""
 QUICK_SPACING = 0.9
 """Seconds. A quick pass leaves out key frames that come closer together than this."""
+QUIET = 0.05
+"""A B-frame this much smaller than its key frame changes little. Twice this lets pictures smear."""
 
 Group = list[Cue]
 """A frame that is shown later than all before it, then the B-frames that lead up to it."""
@@ -56,16 +58,24 @@ def without_b_frames(plan: Iterable[Group]) -> Iterator[Group]:
         yield group
 
 
-def without_b_references(plan: Iterable[Group], seconds: float) -> Iterator[Group]:
-    """Skip the other B-frames of H.264 too, in the last `seconds` before each key frame.
+def without_b_references(plan: Iterable[Group]) -> Iterator[Group]:
+    """Skip the other B-frames too, in H.264 where only B-frames are built on them."""
+    for group in plan:
+        _skip_b_references(group)
+        yield group
+
+
+def without_quiet_b_references(plan: Iterable[Group], seconds: float) -> Iterator[Group]:
+    """The same in any H.264, where little moves in the last `seconds` before a key frame.
 
     The frames that are built on them drift from the truth, until the key frame puts that right.
     """
-    pairs = _with_next_key(plan, seconds) if seconds < math.inf else ((g, g) for g in plan)
-    for group, key in pairs:
-        if key and all(cue.skip == "NONREF" for cue in group[1:]):
-            for cue in group[1:]:
-                cue.skip = "BIDIR"
+    key_size = 0
+    for group, key in _with_next_key(plan, seconds):
+        if group[0].key:
+            key_size = group[0].packet.size
+        if key and all(cue.packet.size < QUIET * key_size for cue in group[1:]):
+            _skip_b_references(group)
         yield group
 
 
@@ -130,6 +140,12 @@ def leading_to(plan: Iterable[Group], times: Sequence[float]) -> Iterator[Group]
         if passed == len(times):
             return
     yield from waiting
+
+
+def _skip_b_references(group: Group) -> None:
+    if all(cue.skip for cue in group[1:]):
+        for cue in group[1:]:
+            cue.skip = "BIDIR"
 
 
 def _with_next_key(plan: Iterable[Group], reach: float) -> Iterator[tuple[Group, Group | None]]:

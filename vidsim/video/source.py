@@ -1,7 +1,6 @@
 """Open a video file so that FFmpeg reads that file and no other."""
 
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,15 +19,9 @@ _CONTAINERS = (
     "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,webp_anim,h264,hevc,m4v,mxf,"
     "dv,ivf,nut,rm,wtv,yuv4mpegpipe"
 )
-_CONTAINER_OPTIONS = {
-    "protocol_whitelist": "none",
-    "format_whitelist": _CONTAINERS,
-    "merge_pmt_versions": "1",  # Follow an MPEG-TS whose video moves to another stream id.
-}
+_GUARD = {"protocol_whitelist": "none", "format_whitelist": _CONTAINERS}
+_FOLLOW_STREAM_IDS = {"merge_pmt_versions": "1"}  # Other containers than MPEG-TS warn of this.
 _DECODER_OPTIONS = {"max_pixels": str(limits.MAX_PIXELS)}
-
-# Which container a file is in is known only once it has been opened with the options.
-warnings.filterwarnings("ignore", ".*(merge_pmt_versions|max_pixels|skip_frame)", module=__name__)
 
 
 @dataclass(frozen=True)
@@ -62,6 +55,8 @@ def open_video(path: str | os.PathLike[str]) -> Iterator[Source]:
     """Open a file that has a video within the limits. Raises InputError."""
     with open_input(path) as file, _open(path, file) as container:
         source = Source(os.fspath(path), size_of(file), container, _video(path, container))
+        if _is_too_large(source):
+            raise InputError(path, limits.TOO_LARGE)
         if _is_too_long(source):
             raise InputError(path, limits.TOO_LONG)
         yield source
@@ -73,7 +68,12 @@ def _open(path: str | os.PathLike[str], file: BinaryIO) -> InputContainer:
     file.seek(0)
     options = _DECODER_OPTIONS | ({"skip_frame": "all"} if is_mp4 else {})
     try:
-        return av.open(file, "r", options=options, container_options=_CONTAINER_OPTIONS)
+        container = av.open(file, "r", options=options, container_options=_GUARD)
+        if container.format.name != "mpegts":
+            return container
+        container.close()
+        file.seek(0)
+        return av.open(file, "r", options=options, container_options=_GUARD | _FOLLOW_STREAM_IDS)
     except (av.FFmpegError, OSError, ValueError) as error:
         cause = "a damaged or unfinished MP4" if is_mp4 else "not a video, or too damaged to open"
         raise InputError(path, f"it is {cause}") from error
@@ -87,10 +87,15 @@ def _video(path: str | os.PathLike[str], container: InputContainer) -> av.VideoS
     stream = next((stream for stream in streams if stream is best), streams[0])
     if not stream.cctx:
         raise InputError(path, "its video codec is not supported")
-    if stream.cctx.width * stream.cctx.height > limits.MAX_PIXELS:
-        raise InputError(path, limits.TOO_LARGE)
     stream.cctx.options = dict(_DECODER_OPTIONS)
     return stream
+
+
+def _is_too_large(source: Source) -> bool:
+    """FFmpeg forgets a size that is past `max_pixels`; only a stream may not have told it yet."""
+    pixels = source.stream.cctx.width * source.stream.cctx.height
+    streamed = source.is_in("mpegts", "mpeg", "mpegvideo", "flv", "h264", "hevc", "m4v", "wtv")
+    return pixels > limits.MAX_PIXELS or not (pixels or streamed)
 
 
 def _is_too_long(source: Source) -> bool:

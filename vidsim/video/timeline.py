@@ -48,8 +48,9 @@ class Timeline:
             time = self._after_leap(time, self._times(later))
         elif time < self._floor(stamp.key) - LEAP:
             time = self._after_fall(time, self._times(later))
-        if time >= self._top:
-            self._top, self.end = time, time + stamp.duration
+        if time >= self._top or not self._latest:
+            self._top = max(time, 0)
+            self.end = self._top + stamp.duration
         push = heapq.heappushpop if len(self._latest) > REORDER else heapq.heappush
         push(self._latest, time)
         return time
