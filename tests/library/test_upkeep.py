@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -47,6 +48,24 @@ def test_an_unplugged_drive_within_a_plugged_folder_is_not_pruned(library, video
     library.index(videos)
     unplug(drive)
     assert library.prune().removed == ()
+
+
+@pytest.mark.parametrize("given", ["", "drive/c.mp4"])
+def test_a_drive_mounted_within_a_root_is_not_pruned(library, videos, films, monkeypatch, given):
+    stat = os.stat
+
+    def mounted(path, **options):
+        real = stat(path, **options)
+        fields = {name: getattr(real, name) for name in dir(real) if name.startswith("st_")}
+        return SimpleNamespace(**fields | {"st_dev": -1}) if "/drive" in str(path) else real
+
+    (videos / "drive").mkdir()
+    shutil.copy(films / "c.mp4", videos / "drive")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "stat", mounted)
+        assert library.index(videos / given).added == 1
+    (videos / "drive/c.mp4").unlink()
+    assert [error.path for error in library.prune().refused] == [str(videos / "drive")]
 
 
 def test_prune_keeps_a_file_that_is_only_out_of_reach(library, videos, monkeypatch):
@@ -110,6 +129,7 @@ def test_relocate_from_windows(library, listing, videos):
         catalogue.unname(entry.id, entry.paths)
         catalogue.name(entry.id, ["D:\\Stuff\\videos\\a.mp4"])
     catalogue.close()
+    assert library.prune().removed == ()
     library.relocate("D:\\Stuff", videos.parent)
     assert listing() == {"videos/a.mp4": "ok", "videos/b.mp4": "ok"}
 

@@ -114,8 +114,9 @@ class Database:
         with closing(lock):
             with self._explained():
                 try:
-                    lock.execute("PRAGMA journal_mode = OFF")
+                    lock.execute("PRAGMA journal_mode = MEMORY")
                     lock.execute("BEGIN IMMEDIATE")
+                    lock.execute("PRAGMA user_version = 1")  # Only a write notices read-only media.
                 except sqlite3.OperationalError as error:
                     if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                         raise

@@ -27,8 +27,10 @@ def is_deleted(path: str) -> bool:
     """Whether there is surely no file, as against one that cannot be reached just now."""
     try:
         os.stat(path)
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    except (FileNotFoundError, NotADirectoryError):
+        return os.path.isabs(path)  # If not, it is a path of another operating system.
+    except OSError:
+        pass
     return False
 
 

@@ -29,7 +29,7 @@ def relocate(catalogue: Catalogue, old: AnyPath, new: AnyPath) -> Relocation:
         if moves := _rebased(names.keys(), old_top, new_top):
             break
     else:
-        raise InputError(old, "the library has nothing there; `vidsim info` lists its folders")
+        raise InputError(old, "the library has nothing there; `vidsim list` shows its paths")
     if not any(map(os.path.exists, moves.values())):
         example = next(iter(moves.values()))
         raise InputError(new, f"none of the videos is there (looked for {example})")
