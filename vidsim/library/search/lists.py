@@ -27,7 +27,7 @@ _HEADER = struct.Struct("<q24x")
 _FAISS_HEADER = struct.Struct("<4sqq4sq")
 _LISTS = 2
 """Times the root of the number of signposts. More search faster, but take longer to build."""
-_SCANNED = 256
+_SCANNED = 192
 """Times the cube root of that number: how many a vector meets. More find more, slowly."""
 _AT_ONCE = 2**20
 """Signposts sorted in memory. More take fewer passes over the catalogue."""

@@ -1,0 +1,1 @@
+"""Hide a copy-detection test among many hours of distractors, and see what changes."""
