@@ -4,6 +4,8 @@ from functools import cache
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from vidsim.config.settings import FingerprintSettings
 from vidsim.fingerprints.extraction import fingerprint
@@ -116,6 +118,26 @@ def test_next_to_nothing_is_one_shot(frames, settings):
     assert shots.bounds.tolist() == [0, len(frames) / FPS]
     assert shots.histograms.sum(axis=1) == pytest.approx([1])
     assert key_frames.histograms.shape == (1, 78)
+
+
+@pytest.mark.filterwarnings("error")
+@given(
+    steps=st.lists(
+        st.tuples(st.sampled_from([0.002, 0.08, 0.3, 900]), st.integers(0, 4), st.floats(0, 3)),
+        min_size=1,
+        max_size=30,
+    ),
+    settings=st.sampled_from([DEFAULT, PAPER, FingerprintSettings(ica_dimensions=32)]),
+)
+def test_any_frames_at_any_times_give_sound_shots(steps, settings):
+    times = np.cumsum([gap for gap, _, _ in steps], dtype=float)
+    frames = np.uint8([(shot(seed)[0] * gain).clip(0, 255) for _, seed, gain in steps])
+    found = ShotCollector(settings)
+    found.add(times, frames)
+    shots, key_frames = found.finish(times[-1] + 0.1)
+    assert (np.diff(shots.bounds) > 0).all()
+    assert shots.histograms.sum(axis=1) == pytest.approx(1)
+    assert np.histogram(key_frames.times, shots.bounds)[0].all()
 
 
 def test_every_shot_has_a_key_frame_and_a_changing_one_has_more():

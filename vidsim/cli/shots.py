@@ -1,7 +1,5 @@
 """`vidsim shots`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -12,12 +10,11 @@ from vidsim.cli import console, options
 from vidsim.cli.inputs import videos_in
 from vidsim.config.settings import DEFAULTS, Config
 from vidsim.errors import InputError
-from vidsim.library.tally import Tally
+from vidsim.library.tally import in_order
 from vidsim.progress import Progress
 from vidsim.reports import papers
 from vidsim.reports.editlists import Cut, write_edit_lists
 from vidsim.results import Shot, ShotList
-from vidsim.workers import pool
 
 
 @click.command(
@@ -58,26 +55,14 @@ def command(
     for _, errors in found:
         for error in errors:
             _fail(error, as_json)
+    task = partial(_list, config=config or DEFAULTS)
     with console.progress("Finding shots") as progress:
-        for outcome in _in_order(files, config or DEFAULTS, jobs, progress):
+        for outcome in in_order(task, files, [1] * len(files), jobs, progress):
             if isinstance(outcome, InputError):
                 _fail(outcome, as_json)
             else:
                 _print(outcome, as_json, as_csv)
                 write_edit_lists(outcome.video, outcome.info, _cuts(outcome), otio=otio, edl=edl)
-
-
-def _in_order(
-    files: Sequence[str], config: Config, jobs: int | None, progress: Progress
-) -> Iterator[ShotList | InputError]:
-    tally = Tally([1] * len(files), progress)
-    early: dict[int, ShotList | InputError] = {}
-    with closing(pool.run(partial(_list, config=config), files, jobs=jobs, progress=tally)) as run:
-        for wanted in range(len(files)):
-            while wanted not in early:
-                position, early[position] = next(run)
-                tally(position, 1)
-            yield early.pop(wanted)
 
 
 def _list(path: str, *, config: Config, threads: int, progress: Progress) -> ShotList:

@@ -57,7 +57,8 @@ def _seen(pictures: Pictures) -> list[Transition]:
     for gap in gaps:
         if not any(gap.before < frame <= gap.after for frame in frames):
             found += fades(gap, pictures)
-    for dissolve in dissolves(pictures, frames):
-        if not any(dissolve.before <= gap.stop and gap.first <= dissolve.after for gap in gaps):
+    breaks = np.array(sorted([*frames, *(gap.first for gap in gaps)]), int)
+    for dissolve in dissolves(pictures, breaks):
+        if not any(gap.before <= dissolve.middle <= gap.after for gap in gaps):
             found.append(dissolve)
     return sorted(found)

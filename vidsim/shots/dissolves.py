@@ -25,12 +25,12 @@ SPREAD = 0.5
 """Blended frames within this many seconds of one another belong to one dissolve."""
 
 
-def dissolves(pictures: Pictures, cuts: Ints) -> list[Transition]:
-    """The dissolves that lie clear of the cuts, which are given as rising frame numbers.
+def dissolves(pictures: Pictures, breaks: Ints) -> list[Transition]:
+    """The dissolves that lie clear of `breaks`, the rising frame numbers of cuts and blanks.
 
     A frame is within one if the pictures around it differ by more than the two weighted doubts.
     """
-    spans = _spans(pictures, cuts)
+    spans = _spans(pictures, breaks)
     share, misfit = _blend(pictures, spans)
     even = (abs(share - 0.5) < UNEVENNESS) & (MISFIT_WEIGHT * misfit < 1)
     if not even.any():
@@ -53,14 +53,14 @@ def dissolves(pictures: Pictures, cuts: Ints) -> list[Transition]:
     return found
 
 
-def _spans(pictures: Pictures, cuts: Ints) -> Ints:
+def _spans(pictures: Pictures, breaks: Ints) -> Ints:
     """(3, k) frames before, at and after each place that is worth a closer look, in order."""
     times = pictures.times
     middle = np.repeat(np.arange(len(times)), len(REACHES))
     reach = np.tile(REACHES, len(times))
     before, after = pictures.nearest(times[middle] + [-reach, reach])
-    uncut = np.searchsorted(cuts, before, "right") == np.searchsorted(cuts, after, "right")
-    spans = np.stack([before, middle, after])[:, (before < middle) & (middle < after) & uncut]
+    clear = np.searchsorted(breaks, before, "right") == np.searchsorted(breaks, after, "right")
+    spans = np.stack([before, middle, after])[:, (before < middle) & (middle < after) & clear]
     spans = spans[:, pictures.contrast[spans].min(axis=0) > BLANK]
     spans = spans[:, pictures.colour_difference(spans[0], spans[2]) > LEAST_COLOUR_CHANGE]
     return spans[:, pictures.correlation(spans[0], spans[2]) < MOST_CORRELATION]

@@ -6,7 +6,7 @@ import numpy as np
 
 from vidsim.arrays import Doubles, Floats
 
-ITERATIONS = 5
+ITERATIONS = 3
 """FastICA's rounds. Any rotation of whitened data can be clustered, so it need not converge."""
 FIT_FRAMES = 96
 """Frames, evenly spread, that the components are learnt from. The cost grows with the cube."""

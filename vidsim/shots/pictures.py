@@ -15,6 +15,10 @@ COLOUR_WEIGHT = 2 / 3
 """How much of a difference is that of regional colours. The rest is that of patterns."""
 CONTRAST_FLOOR = 3.0
 """Grey levels added to a picture's contrast, so that noise in a flat one is not magnified."""
+GREY = 0.05
+"""A frame is black and white if its channels differ by less than this share of its contrast."""
+GREY_GAIN = 1.35
+"""Makes up, between two such frames, for the two thirds of the histograms that cannot change."""
 BAR_LEVEL = 24
 """An outer row or column that never gets brighter than this is a black bar."""
 
@@ -40,6 +44,7 @@ class Pictures:
         self.contrast: Floats = abs(centred).mean(axis=(1, 2, 3))
         """(n,) the mean distance of a frame's pixels from their mean, in grey levels."""
         self._patterns = centred / (self.contrast + CONTRAST_FLOOR)[:, None, None, None]
+        self._grey = abs(np.diff(centred, axis=1)).mean(axis=(1, 2, 3)) < GREY * self.contrast
 
     def nearest(self, seconds: Doubles) -> Ints:
         """The numbers of the frames nearest to some times."""
@@ -49,6 +54,7 @@ class Pictures:
         """The cheap part of `difference`."""
         change = self.colours[first] - self.colours[second]
         distance: Floats = np.sqrt(np.vecdot(change, change))
+        distance[self._grey[first] & self._grey[second]] *= GREY_GAIN
         return distance
 
     def correlation(self, first: Ints, second: Ints) -> Floats:
