@@ -122,8 +122,12 @@ def _write_page(path: Path, library: Library, survey: Survey) -> None:
         write_dedupe_page(path, library, survey, progress=progress)
 
 
+def _has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
 def _is_agreed(plan: Plan) -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not _has_terminal():
         raise click.UsageError("Nothing was moved, as there is no terminal to ask on. Add --yes.")
     files = text.count(len(plan.moves), "file")
     if not (agreed := click.confirm(f"Move {files} ({text.size(plan.space)})?", err=True)):

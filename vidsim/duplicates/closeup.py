@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from vidsim.arrays import Bools, Bytes, Floats
+from vidsim.arrays import Bytes, Doubles, Floats
 from vidsim.features.thumbnails import CHUNK, RATE, Thumbnails
 from vidsim.video.stills import frames_at
 
 _MOTION = 6  # Grey levels by which a pixel must change to be moving, and not noisy.
-_MOVING_SHARE = 0.01  # Of a thumbnail's pixels, below which it is still.
-_STILL_SHARE = 0.75  # Of a video's time, above which it needs a closer look.
+_MOVING_SHARE = 0.03  # Of a thumbnail's pixels, below which it is still.
+_SPECK = 0.002  # Of a thumbnail's pixels, which noise alone can change.
+_STILL_SHARE = 0.5  # Of a video's time, above which it needs a closer look.
 _MARGIN = 2  # Still ticks on each side of a moment, since the match's times are a little rough.
 _SPACING = 3 * RATE
 _MOST_MOMENTS = 60  # Each costs the decoding of a few seconds of both files.
@@ -26,10 +27,24 @@ _BLUR = 1.5
 _TOLERANCE = 24  # Grey levels, after the blur.
 
 
-def still_moments(thumbnails: Thumbnails) -> list[float]:
+def motion(thumbnails: Thumbnails) -> Doubles:
+    """The share of the picture that changes between each tick and the next."""
+    shares = []
+    for first in range(0, thumbnails.count, CHUNK):
+        pictures = thumbnails.read(first, min(first + CHUNK + 1, thumbnails.count)).astype(np.int16)
+        shares.append((abs(np.diff(pictures, axis=0)) > _MOTION).mean(axis=(1, 2)))
+    return np.concatenate(shares)
+
+
+def is_frozen(motion: Doubles) -> bool:
+    """Whether nothing moves at all, so that no picture can show two recordings to be one."""
+    return bool(motion.max(initial=0) < _SPECK)
+
+
+def still_moments(motion: Doubles) -> list[float]:
     """Seconds at which to look closely; none in a video that moves enough to go by."""
-    still = np.concatenate([_still(thumbnails, n) for n in range(0, thumbnails.count, CHUNK)])
-    if not len(still) or still.mean() < _STILL_SHARE:
+    still = motion < _MOVING_SHARE
+    if still.mean() < _STILL_SHARE:
         return []
     width = 2 * _MARGIN
     calm = np.convolve(still, np.ones(width))[width - 1 :] == width
@@ -55,13 +70,6 @@ def first_difference(
         if _differs(ours, [next(theirs) for _ in steps]):
             return moment
     return None
-
-
-def _still(thumbnails: Thumbnails, first: int) -> Bools:
-    """Whether each tick of a chunk is like the next."""
-    pictures = thumbnails.read(first, min(first + CHUNK + 1, thumbnails.count)).astype(np.int16)
-    still: Bools = (abs(np.diff(pictures, axis=0)) > _MOTION).mean(axis=(1, 2)) < _MOVING_SHARE
-    return still
 
 
 def _differs(frame: Bytes, around: Sequence[Bytes]) -> bool:

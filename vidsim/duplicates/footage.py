@@ -1,15 +1,60 @@
 """What a match says about the footage of its two videos."""
 
 from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
 
-from vidsim.fingerprints.model import Fingerprint
+import numpy as np
+
+from vidsim.duplicates.superposition import Superposition, agreeing_spans
+from vidsim.features.thumbnails import Thumbnails
 from vidsim.locate.coverage import unmatched_seconds
 from vidsim.results import Match
 
 SPARE_SECONDS = 1.0
 """Footage that one copy may have beyond another and still be no different."""
+_NARROWED, _WIDENED = {"cropped", "inset"}, {"extended", "extracted"}
+_SAMPLE = 24  # Moments on which the framing is fitted, and an overlay looked for.
 _SPEED = 0.05  # Film that is shown at 25 frames a second runs 4% fast, and is the same film.
 _STRAY = 1.0  # Seconds by which the end of a segment may lie off the line through them all.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """How the picture of a match's query differs from its reference's."""
+
+    extra: float
+    """Seconds, blank ones apart, that only the query shows."""
+    lacking: float
+    """Those that only the reference shows."""
+    reframed: bool
+    """Whether one shows less of the picture than the other, or more around it."""
+    edited: int
+    """1 if the query is the cropped or overlaid one, -1 if the reference is, or else 0."""
+
+
+def difference(query: Thumbnails, reference: Thumbnails, match: Match) -> Difference:
+    """Tick by tick where the two are framed alike, and by the match's segments where not."""
+    there, back = partial(to_reference, match), partial(to_query, match)
+    times = np.linspace(match.segments[0].query_start, match.segments[-1].query_end, _SAMPLE + 2)
+    laid = runs_in_step(match) and Superposition.fit(query, reference, times[1:-1], there)
+    found = edits(match)
+    edited = bool(found & _NARROWED) - bool(found & _WIDENED)
+    if laid:
+        ours = agreeing_spans(laid.ours, laid.theirs, there, laid.likeness)
+        theirs = agreeing_spans(laid.theirs, laid.ours, back, laid.likeness)
+        edited = edited or laid.overlaid
+    else:
+        ours = [(s.query_start, s.query_end) for s in match.segments]
+        ends = [(s.reference_start, s.reference_end) for s in match.segments]
+        theirs = [(min(pair), max(pair)) for pair in ends]
+        edited = edited or "overlaid" in found
+    return Difference(
+        extra=unmatched_seconds(query, ours),
+        lacking=unmatched_seconds(reference, theirs),
+        reframed=not laid,
+        edited=edited,
+    )
 
 
 def to_reference(match: Match, seconds: float) -> float:
@@ -37,16 +82,6 @@ def runs_in_step(match: Match) -> bool:
     drift = abs(_pace(match) - 1) * seconds
     forwards = all(segment.speed > 0 for segment in match.segments)
     return forwards and max(strays, default=0) <= _STRAY and drift <= max(_SPEED * seconds, _STRAY)
-
-
-def unshared(query: Fingerprint, reference: Fingerprint, match: Match) -> tuple[float, float]:
-    """The non-blank seconds that only the query shows, and those that only the reference does."""
-    ours = [(s.query_start, s.query_end) for s in match.segments]
-    ends = [(s.reference_start, s.reference_end) for s in match.segments]
-    theirs = [(min(pair), max(pair)) for pair in ends]
-    return unmatched_seconds(query.thumbnails, ours), unmatched_seconds(
-        reference.thumbnails, theirs
-    )
 
 
 def edits(match: Match) -> set[str]:

@@ -92,7 +92,7 @@ class _Sorter:
         anchor, tried = seed, {seed}
         while True:
             rivals = self._matching(anchor, free, near_only)
-            contest = Contest(anchor, rivals, self._library, self._pairs)
+            contest = Contest(anchor, rivals, self._pairs)
             winner, reason = contest.winner(self._library.config.dedupe.keep, self._standing)
             if winner in tried:
                 break
@@ -134,8 +134,7 @@ class _Sorter:
         return tuple(reasons)
 
     def _judged(self, drafts: list[Group], progress: Progress) -> list[Group]:
-        pairs = [(draft.keep, copy) for draft in drafts for copy in draft.held]
-        judged = iter(judge(pairs, self._library, jobs=self._jobs, progress=progress))
+        judged = iter(judge(drafts, self._library, self._pairs, jobs=self._jobs, progress=progress))
         groups = []
         for draft in drafts:
             copies = list(islice(judged, len(draft.held)))

@@ -30,7 +30,7 @@ class Case:
     copy: Entry
     keeper: Entry
     match: Match
-    still_moments: tuple[float, ...]
+    still_moments: tuple[float, ...] = ()
 
     def __str__(self) -> str:
         return self.copy.path
@@ -103,7 +103,7 @@ def _sound_track(case: Case, number: int, progress: Progress) -> str | None:
         if seconds is None and channels <= max(theirs[other].channels or 1, 2):
             return None
         if seconds is None:
-            reason = f"its {name} has {channels} channels, which the keeper's has not"
+            reason = f"its {name} has {channels} channels, and the keeper's fewer"
         elif len(ours) == len(theirs) and other == number:
             reason = f"its {name} differs at {_clock(seconds)}"
     return reason

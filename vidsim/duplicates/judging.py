@@ -1,11 +1,12 @@
 """Decide whether a file with its keeper's picture holds anything that the keeper does not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from vidsim.duplicates import closeup, footage
 from vidsim.duplicates.inspection import Case, inspect
-from vidsim.duplicates.model import Copy
+from vidsim.duplicates.model import Copy, Group, info_of
+from vidsim.duplicates.pairs import Pairs
 from vidsim.errors import InputError
 from vidsim.library.entry import Entry
 from vidsim.library.library import Library
@@ -14,55 +15,63 @@ from vidsim.progress import Progress
 from vidsim.workers import pool
 
 _WITHIN = {"inset", "extracted"}
+_REFRAMINGS = {"cropped", "extended", "bars", "unbarred", "overlaid", "tilted"}
 
 
 def judge(
-    pairs: Sequence[tuple[Entry, Copy]], library: Library, *, jobs: int | None, progress: Progress
+    drafts: Iterable[Group], library: Library, pairs: Pairs, *, jobs: int | None, progress: Progress
 ) -> list[Copy]:
-    """Each (keeper, copy)'s copy, with the reasons that the two files give to hold it back.
-
-    One that has reasons already is left as it is.
-    """
-    copies = [copy for _, copy in pairs]
-    cases: dict[int, Case] = {}
-    for number, (keeper, copy) in enumerate(pairs):
-        if copy.reasons or copy.entry.checksum == keeper.checksum:
-            continue
-        ours, theirs = library.fingerprint(copy.entry), library.fingerprint(keeper)
-        if reasons := tuple(
-            _from_fingerprints(keeper, copy, *footage.unshared(ours, theirs, copy.match))
-        ):
-            copies[number] = replace(copy, reasons=reasons)
-            continue
-        moments = tuple(closeup.still_moments(ours.thumbnails))
-        if moments or copy.entry.cause or ours.info.tracks:
-            cases[number] = Case(
-                copy=copy.entry, keeper=keeper, match=copy.match, still_moments=moments
-            )
-    numbers = list(cases)
-    tally = Tally([case.copy.duration for case in cases.values()], progress)
-    for position, outcome in pool.run(inspect, cases.values(), jobs=jobs, progress=tally):
-        if isinstance(outcome, InputError):
-            outcome = (f"it could not be compared ({outcome})",)
-        copies[numbers[position]] = replace(copies[numbers[position]], reasons=outcome)
-        tally(position, 1)
-    return copies
+    """The drafts' copies in order, each with any reasons to hold it back."""
+    copies = [(draft.keep, copy) for draft in drafts for copy in draft.held]
+    tally = Tally([1] * 2 * len(copies), progress)
+    reasons: dict[Entry, tuple[str, ...]] = {}
+    cases = []
+    for number, (keeper, copy) in enumerate(copies):
+        outcome = copy.reasons or _from_fingerprints(keeper, copy, library, pairs)
+        if isinstance(outcome, Case):
+            cases.append(outcome)
+        else:
+            reasons[copy.entry] = outcome
+        tally(number, 1)
+    for position, found in pool.run(
+        inspect, cases, jobs=jobs, progress=lambda n, share: tally(len(copies) + n, share)
+    ):
+        failed = (f"it could not be compared ({found})",)
+        reasons[cases[position].copy] = failed if isinstance(found, InputError) else found
+    return [replace(copy, reasons=reasons[copy.entry]) for _, copy in copies]
 
 
-def _from_fingerprints(keeper: Entry, copy: Copy, extra: float, lacking: float) -> Iterator[str]:
-    """`extra` is the seconds of footage that only the copy has, and `lacking` only the keeper."""
-    match = copy.match
+def _from_fingerprints(
+    keeper: Entry, copy: Copy, library: Library, pairs: Pairs
+) -> tuple[str, ...] | Case:
+    """The reasons to hold a copy back, or else what is left to see in the files themselves."""
+    difference = pairs.difference(copy.entry, keeper)
+    if difference is None:
+        return ()
     if keeper.cause:
-        yield "the keeper is damaged"
-    if extra > footage.SPARE_SECONDS:
-        yield f"it has {extra:.1f} s of footage that the keeper lacks"
-    elif copy.entry.cause:
-        return  # Its bytes decide.
-    elif match.verdict != "same":
-        yield f"it is a shorter cut, without {lacking:.1f} s of the keeper"
-    elif all(segment.time_uncertain for segment in match.segments):
-        yield "it is too still to be sure that it is the same recording"
-    elif not footage.runs_in_step(match):
-        yield "it is cut differently, or runs at another speed"
-    if footage.edits(match) & _WITHIN:
-        yield "one of the two shows it within another picture"
+        return ("the keeper is damaged",)
+    case = Case(copy=copy.entry, keeper=keeper, match=copy.match)
+    if copy.entry.cause:
+        return case
+    motion = closeup.motion(library.fingerprint(copy.entry).thumbnails)
+    if reason := _objection(copy, difference, frozen=closeup.is_frozen(motion)):
+        return (reason,)
+    case = replace(case, still_moments=tuple(closeup.still_moments(motion)))
+    return case if case.still_moments or info_of(copy.entry).tracks else ()
+
+
+def _objection(copy: Copy, difference: footage.Difference, *, frozen: bool) -> str | None:
+    match, edits = copy.match, footage.edits(copy.match)
+    if difference.extra > footage.SPARE_SECONDS:
+        return f"it has {difference.extra:.1f} s of footage that the keeper lacks"
+    if match.verdict != "same" and difference.lacking > footage.SPARE_SECONDS:
+        return f"it is a shorter cut, without {difference.lacking:.1f} s of the keeper"
+    if frozen or all(segment.time_uncertain for segment in match.segments):
+        return "it is too still to be sure that it is the same recording"
+    if not footage.runs_in_step(match):
+        return "it is cut differently, or runs at another speed"
+    if edits & _WITHIN:
+        return "one of the two shows it within another picture"
+    if difference.reframed and not edits & _REFRAMINGS:
+        return "it is framed differently"
+    return None

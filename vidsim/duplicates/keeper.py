@@ -13,8 +13,6 @@ from vidsim.duplicates.pairs import Pairs
 from vidsim.duplicates.standing import Standing
 from vidsim.errors import InputError
 from vidsim.library.entry import Entry
-from vidsim.library.library import Library
-from vidsim.results import Match
 from vidsim.video.stills import frames_at
 
 RESOLUTION_TOLERANCE = 1.15
@@ -31,8 +29,6 @@ EFFICIENCY = {
 _OLD_CODEC = 0.5
 
 _MOMENTS = (0.1, 0.2, 0.35, 0.5)  # Where frames are looked at. The file is read up to the last.
-_SPOILT = {"cropped", "overlaid", "inset", "moving", "tilted"}
-_RESTORED = {"extended", "extracted"}
 
 
 @dataclass(frozen=True)
@@ -47,34 +43,34 @@ class _Test:
 class Contest:
     """Files that each match `anchor` directly, which gives them one clock and one yardstick."""
 
-    def __init__(
-        self, anchor: Entry, rivals: Sequence[Entry], library: Library, pairs: Pairs
-    ) -> None:
+    def __init__(self, anchor: Entry, rivals: Sequence[Entry], pairs: Pairs) -> None:
         self._anchor = anchor
         self._running = [anchor, *rivals]
-        self._library = library
         self._pairs = pairs
         self._appearance = cache(self._look_at)
 
     def winner(self, rules: Sequence[KeeperRule], standing: Standing) -> tuple[Entry, str]:
-        """The keeper, and the reason that put out the last of the others."""
-        reason = "it is as good as the others"
+        """The keeper, and the reasons that put out the others."""
+        reasons = []
         for test in self._tests(rules, standing):
             if len(self._running) == 1:
                 break
             scores = [test.score(entry) for entry in self._running]
             least = max(scores) - test.tolerance
             if min(scores) < least:
-                reason = test.reason
+                reasons.append(test.reason)
                 self._running = [
                     e for e, s in zip(self._running, scores, strict=True) if s >= least
                 ]
-        return min(self._running, key=lambda entry: (len(entry.path), entry.path)), reason
+        if len(self._running) > 1:
+            reasons.append("it has the shortest path among equals")
+        winner = min(self._running, key=lambda entry: (len(entry.path), entry.path))
+        return winner, ", and ".join(reasons)
 
     def _tests(self, rules: Sequence[KeeperRule], standing: Standing) -> Iterator[_Test]:
-        yield _Test("the others are gone", lambda entry: not standing.is_gone(entry))
-        yield _Test("the others are only fingerprints", lambda e: not e.is_saved_fingerprint)
-        yield _Test("the others need indexing again", lambda entry: not standing.doubt(entry))
+        yield _Test("it is not missing", lambda entry: not standing.is_gone(entry))
+        yield _Test("it is a video, not a saved fingerprint", lambda e: not e.is_saved_fingerprint)
+        yield _Test("its entry is full and up to date", lambda entry: not standing.doubt(entry))
         yield _Test("it is in a protected folder", standing.is_protected)
         by_rule = {
             "complete": [
@@ -96,29 +92,17 @@ class Contest:
         for rule in rules:
             yield from by_rule[rule]
         yield _Test("it has the most sound and subtitle tracks", lambda e: len(info_of(e).tracks))
-        yield _Test("it is as good as any, and links point to it", lambda e: bool(e.links))
-        yield _Test("it is as good as any, and the oldest", lambda entry: -entry.stamp.mtime_ns)
+        yield _Test("links point to it", lambda e: bool(e.links))
+        yield _Test("it is the oldest among equals", lambda entry: -entry.stamp.mtime_ns)
 
     def _extra_seconds(self, entry: Entry) -> float:
         """How much more it shows than the anchor does."""
-        if not (match := self._match(entry)):
-            return 0
-        ours, theirs = footage.unshared(
-            self._library.fingerprint(entry), self._library.fingerprint(self._anchor), match
-        )
-        return ours - theirs
+        difference = self._pairs.difference(entry, self._anchor)
+        return difference.extra - difference.lacking if difference else 0
 
     def _purity(self, entry: Entry) -> int:
-        """Below 0 if it is the anchor with edits, and above if the anchor is this with edits."""
-        if not (match := self._match(entry)):
-            return 0
-        edits = footage.edits(match)
-        # Seen from either side, two pictures that differ in a patch can look overlaid.
-        back = self._pairs.match(self._anchor, entry)
-        edits_back = footage.edits(back) if back else set()
-        worse = len(edits & _SPOILT) + len(edits_back & _RESTORED)
-        better = len(edits & _RESTORED) + len(edits_back & _SPOILT)
-        return (better > worse) - (better < worse)
+        difference = self._pairs.difference(entry, self._anchor)
+        return -difference.edited if difference else 0
 
     def _is_in_colour(self, entry: Entry) -> bool:
         appearance = self._appearance(entry)
@@ -134,18 +118,12 @@ class Contest:
         picture = self._appearance(entry) or info_of(entry)
         return math.log(max(1, picture.width * picture.height))
 
-    def _match(self, entry: Entry) -> Match | None:
-        """None for the anchor and for its identical copies."""
-        if entry.checksum == self._anchor.checksum:
-            return None
-        return self._pairs.match(entry, self._anchor)
-
     def _look_at(self, entry: Entry) -> Appearance | None:
         """None if there is nothing to tell apart, or if the file cannot be read."""
         if all(other.checksum == entry.checksum for other in self._running):
             return None
         times = [share * self._anchor.duration for share in _MOMENTS]
-        if match := self._match(entry):
+        if match := self._pairs.match(entry, self._anchor):
             times = [footage.to_query(match, seconds) for seconds in times]
         try:
             return Appearance.of(frames_at(entry.path, times, height=info_of(entry).height))

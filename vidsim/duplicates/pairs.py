@@ -7,6 +7,7 @@ import numpy as np
 
 from vidsim import comparison
 from vidsim.arrays import Floats, Ints
+from vidsim.duplicates import footage
 from vidsim.features.thumbnails import Thumbnails
 from vidsim.library.entry import Entry
 from vidsim.library.library import Library
@@ -37,6 +38,7 @@ class Pairs:
         self.found: dict[tuple[Entry, Entry], Match] = {}
         """What the search found, by query and reference."""
         self._asked: dict[tuple[Entry, Entry], Match | None] = {}
+        self._differences: dict[tuple[Entry, Entry], footage.Difference] = {}
         self._neighbours: dict[Entry, set[Entry]] = defaultdict(set)
         self._twins: dict[str | None, list[Entry]] = defaultdict(list)
         for entry in self.entries.values():
@@ -67,6 +69,17 @@ class Pairs:
             match = self.direct(query, reference)
             self._asked[pair] = match if match and is_alike(query, reference, match) else None
         return self._asked[pair]
+
+    def difference(self, query: Entry, reference: Entry) -> footage.Difference | None:
+        """How two videos that `match` differ. None if they are the same, byte for byte."""
+        pair = query, reference
+        match = self.match(*pair)
+        if match is None or query.checksum == reference.checksum:
+            return None
+        if pair not in self._differences:
+            ours, theirs = (self._library.fingerprint(entry).thumbnails for entry in pair)
+            self._differences[pair] = footage.difference(ours, theirs, match)
+        return self._differences[pair]
 
     def direct(self, query: Entry, reference: Entry) -> Match | None:
         """Whatever two videos share, unless the user has said to ignore it."""

@@ -65,10 +65,12 @@ def _undo_run(path: Path, slips: list[Slip], progress: Progress) -> Iterator[Res
         error: str | None
         try:
             draft_of(stored).unlink(missing_ok=True)
-            if not os.path.lexists(stored):
+            if not _holds(stored, slip):
                 if os.path.lexists(origin):
                     continue
                 error = f"it is no longer in {path.parent}"
+                if os.path.lexists(stored):
+                    error, settled = f"{stored} has changed since it was moved there", False
             elif error := _restore(path, slip, tally.part(number)):
                 settled = False
         except OSError as failure:
@@ -82,8 +84,6 @@ def _undo_run(path: Path, slips: list[Slip], progress: Progress) -> Iterator[Res
 def _restore(path: Path, slip: Slip, progress: Progress) -> str | None:
     """Put back one file of the record at `path`, or say why not."""
     stored, origin = path.with_name(slip.name), Path(slip.origin)
-    if not _holds(stored, slip):
-        return f"{stored} is not the file that was moved there"
     if os.path.lexists(origin):
         # A kill can fall between the making of the new name and the dropping of the old.
         # But if the record shows from the origin too, the two names may well be one.
