@@ -1,6 +1,7 @@
 """A damaged file gives what it can and is marked; a healthy one is never marked."""
 
 import random
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -61,9 +62,16 @@ def test_an_alpha_channel_beside_the_packets_is_no_hole(tmp_path):
     frames = [
         av.VideoFrame.from_ndarray(each, "rgba").reformat(format="yuva420p") for each in noise
     ]
-    options = {"auto-alt-ref": "0", "qmax": "4", "qmin": "0"}
+    options = {"auto-alt-ref": "0", "b": "9M"}
     path = encode(tmp_path / "a.webm", frames, times=[0, 1, 2, 3], codec="libvpx", options=options)
     assert read(path).info.damage is None
+
+
+def test_an_avi_that_was_written_to_a_pipe_is_healthy(tmp_path):
+    with (tmp_path / "a.avi").open("wb") as file:
+        video = make_video(tmp_path / "b.avi", seconds=2, size=SIZE, codec="mpeg4")
+        remux(video, SimpleNamespace(write=file.write), format="avi")
+    assert read(tmp_path / "a.avi").info.damage is None
 
 
 def test_a_codec_that_changes(original, tmp_path):

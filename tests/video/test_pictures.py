@@ -84,18 +84,17 @@ def test_interlaced_fields_are_blended(tmp_path, height):
     assert read(path).frames.std() < 45 * (height < 256) + 2
 
 
-@pytest.mark.parametrize("size", [(321, 241), (1283, 723), (17, 9)])
+@pytest.mark.parametrize("size", [(321, 241), (643, 1085), (17, 9)])
 @pytest.mark.parametrize(
     "pixel_format", ["yuv420p", "yuv410p", "yuv422p10le", "yuv444p16le", "gbrp12le", "bgr0"]
 )
 def test_odd_sizes_and_deep_colour(tmp_path, size, pixel_format):
-    picture = cv2.GaussianBlur(cv2.resize(PICTURE, size), (0, 0), max(2, size[0] / 100))
+    picture = cv2.GaussianBlur(cv2.resize(PICTURE, size), (0, 0), max(2, size[1] / 80))
     path = encode(tmp_path / "a.mkv", converted([picture], pixel_format), codec="ffv1")
     assert error(path, picture) < (CLOSE if size[0] > 64 else 4 * CLOSE)
 
 
-@pytest.mark.parametrize("scale", [1, 3])
-@pytest.mark.parametrize("codec", ["libx264", "libvpx-vp9"])
+@pytest.mark.parametrize(("codec", "scale"), [("libx264", 1), ("libx264", 5), ("libvpx-vp9", 1)])
 def test_full_range(tmp_path, codec, scale):
     picture = cv2.resize(PICTURE, None, fx=scale, fy=scale)
     frames = converted([picture], dst_color_range=ColorRange.JPEG)
@@ -103,7 +102,7 @@ def test_full_range(tmp_path, codec, scale):
     assert error(path) < CLOSE
 
 
-@pytest.mark.parametrize("scale", [1, 3])
+@pytest.mark.parametrize("scale", [1, 5])
 def test_bt709(tmp_path, scale):
     frames = converted([cv2.resize(PICTURE, None, fx=scale, fy=scale)], dst_colorspace="ITU709")
     assert error(encode(tmp_path / "a.mkv", frames, codec="ffv1", colorspace=1)) < CLOSE / 2

@@ -1,10 +1,12 @@
 """Notice what is missing from a container. Demuxers pass over most of it in silence."""
 
+import re
 from typing import Any
 
 import av
 
 from vidsim.video.files import open_input
+from vidsim.video.limits import MAX_SECONDS
 from vidsim.video.source import Source
 
 _SHORTFALL = 1.0
@@ -52,12 +54,20 @@ class DamageWatch:
         if source.is_in("asf"):
             return _asf_size(source.path) > source.size
         if source.is_in("avi"):  # FFmpeg scales the duration of a short AVI, but not its count.
-            declared = stream.frames * float(stream.time_base)
+            declared = 0 if _ends_in_avi_index(source) else stream.frames * float(stream.time_base)
         elif container.duration_estimation_method == "stream":
             declared = (container.duration or 0) / av.time_base
         else:
             return False
-        return max(self._reached, end) < declared - _SHORTFALL
+        # A writer that could not seek back to the header may have left a huge number in it.
+        return max(self._reached, end) + _SHORTFALL < declared <= MAX_SECONDS
+
+
+def _ends_in_avi_index(source: Source) -> bool:
+    """Such a file is whole, though it may count empty frames that hold its last picture."""
+    with open_input(source.path) as file:
+        file.seek(source.size - 16)
+        return bool(re.match(rb"\d\d(dc|db|wb)", file.read(4)))
 
 
 def _asf_size(path: str) -> int:

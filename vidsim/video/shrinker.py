@@ -5,7 +5,6 @@ from typing import Any
 import av
 import cv2
 import numpy as np
-from av.video.plane import VideoPlane
 from av.video.reformatter import ColorPrimaries, Interpolation, VideoReformatter
 from numpy.typing import NDArray
 
@@ -14,9 +13,11 @@ from vidsim.video import hdr
 from vidsim.video.orientation import Orientation
 
 _AVERAGE = Interpolation.AREA | Interpolation.FULL_CHR_H_INT
-_OVERSAMPLING = 2.5
-"""Halving stops at this many times the size wanted. Less is faster, but blurs."""
+_ROWS_AVERAGED = 5
+"""The fewest rows of a large frame that go into each row of the result. Reading only these halves
+the time for 1080p, and moves the result by a fifth of a grey level. Fewer would alias."""
 _UNSUPPORTED_MATRICES = frozenset({3, 8, *range(10, 256)})  # YCgCo, ICtCp and their like.
+_UNSPECIFIED_MATRIX = 2
 
 
 class Shrinker:
@@ -27,9 +28,9 @@ class Shrinker:
         self._orientation = orientation
         self._scaler = VideoReformatter()
         self._layout: tuple[int, int, str] | None = None
-        self._halves: list[list[NDArray[Any]]] = []
-        self._smallest = av.VideoFrame()
         self._alpha = False
+        self._stride = 1
+        self._thinned = av.VideoFrame()
 
     def __call__(self, frame: av.VideoFrame) -> Bytes:
         """The (height, width, 3) RGB picture that a frame shows on an SDR screen."""
@@ -40,57 +41,39 @@ class Shrinker:
             wide = frame.color_primaries != ColorPrimaries.BT709
             picture = hdr.tone_map(self._scale(frame, "rgb48le"), frame.color_trc, wide_gamut=wide)
         elif self._alpha:
-            rgba = self._scale(frame, "rgba")
-            picture = np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA)[..., :3], np.uint8)
+            on_black = cv2.cvtColor(self._scale(frame, "rgba"), cv2.COLOR_RGBA2mRGBA)
+            picture = np.asarray(on_black[..., :3], np.uint8)
         else:
             picture = self._scale(frame, "rgb24")
         return self._orientation.apply(picture)
 
     def _prepare(self, frame: av.VideoFrame) -> None:
-        """Make room for halving, at which OpenCV is several times as fast as FFmpeg's scaler."""
         form = frame.format
         self._alpha = form.has_palette or any(part.is_alpha for part in form.components)
-        self._halves = []
-        halvable = form.is_planar and form.name.startswith("yuv") and not form.is_big_endian
-        width, height = frame.width // 2, frame.height // 2
-        while halvable and min(width / self._size[0], height / self._size[1]) >= _OVERSAMPLING:
-            self._smallest = av.VideoFrame(width, height, form.name)
-            self._halves.append(_planes(self._smallest))
-            width, height = width // 2, height // 2
+        stride = frame.height // (_ROWS_AVERAGED * self._size[1])
+        thinnable = stride >= 3 and form.is_planar and frame.planes[0].line_size > 0
+        # An odd stride takes rows from both fields of an interlaced frame.
+        self._stride = (stride - 1) | 1 if thinnable else 1
+        if thinnable:  # The height suits every subsampling of the colour planes.
+            self._thinned = av.VideoFrame(frame.width, frame.height // self._stride & ~3, form.name)
 
     def _scale(self, frame: av.VideoFrame, form: str) -> NDArray[Any]:
-        small = self._halve(frame) if self._halves else frame
-        if small.colorspace in _UNSUPPORTED_MATRICES:
-            small.colorspace = 2  # Unspecified.
-        scaled = self._scaler.reformat(small, *self._size, form, interpolation=_AVERAGE, threads=1)
-        return scaled.to_ndarray()
+        if self._stride > 1:
+            frame = self._thin(frame)
+        if frame.colorspace in _UNSUPPORTED_MATRICES:
+            frame.colorspace = _UNSPECIFIED_MATRIX
+        small = self._scaler.reformat(frame, *self._size, form, interpolation=_AVERAGE, threads=1)
+        return small.to_ndarray()
 
-    def _halve(self, frame: av.VideoFrame) -> av.VideoFrame:
-        planes = _planes(frame)
-        for halves in self._halves:
-            for plane, half in zip(planes, halves, strict=True):
-                height, width = min(len(half), len(plane) // 2), half.shape[1]
-                width = min(width, plane.shape[1] // 2)
-                cv2.resize(
-                    plane[: 2 * height, : 2 * width],
-                    (width, height),
-                    half[:height, :width],
-                    interpolation=cv2.INTER_AREA,
-                )
-                # The colour planes of a picture with an odd side are rounded up.
-                half[height:], half[:, width:] = half[height - 1], half[:, width - 1, None]
-            planes = halves
-        self._smallest.colorspace = frame.colorspace
-        self._smallest.color_range = frame.color_range
-        return self._smallest
+    def _thin(self, frame: av.VideoFrame) -> av.VideoFrame:
+        for rows, kept in zip(_planes(frame), _planes(self._thinned), strict=True):
+            width = min(rows.shape[1], kept.shape[1])
+            margin = (len(rows) - 1 - (len(kept) - 1) * self._stride) // 2
+            kept[:, :width] = rows[margin :: self._stride][: len(kept), :width]
+        self._thinned.colorspace, self._thinned.color_range = frame.colorspace, frame.color_range
+        return self._thinned
 
 
-def _planes(frame: av.VideoFrame) -> list[NDArray[Any]]:
-    """Views of a planar frame's planes, without the padding of their rows."""
-    kind = np.uint8 if frame.format.components[0].bits <= 8 else np.uint16
-    return [_rows(plane, kind) for plane in frame.planes]
-
-
-def _rows(plane: VideoPlane, kind: type) -> NDArray[Any]:
-    rows: NDArray[Any] = np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
-    return rows[:, : plane.width]
+def _planes(frame: av.VideoFrame) -> list[Bytes]:
+    """Views of each plane's rows of bytes, padding and all."""
+    return [np.asarray(memoryview(plane)).reshape(plane.height, -1) for plane in frame.planes]
