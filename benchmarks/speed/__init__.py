@@ -1,0 +1,1 @@
+"""Time vidsim beside its peers, on the same cores."""
