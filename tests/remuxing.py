@@ -7,6 +7,7 @@ from typing import NamedTuple
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import ColorPrimaries, ColorTrc
 
 from vidsim.video.decoder import Effort
 from vidsim.video.info import SIDE, VideoInfo
@@ -91,6 +92,29 @@ def converted(pictures, pixel_format="yuv420p", **conversion):
     """RGB pictures as PyAV frames."""
     frames = (av.VideoFrame.from_ndarray(picture, "rgb24") for picture in pictures)
     return [frame.reformat(format=pixel_format, threads=1, **conversion) for frame in frames]
+
+
+def as_hdr(path, pictures, transfer):
+    """Encode SDR pictures as 10-bit BT.2020 with the PQ or HLG transfer."""
+    gamut = np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.088, 0.8956]])
+    curve = _pq if transfer == ColorTrc.SMPTE2084 else _hlg
+    signals = (65535 * curve((picture / 255) ** 2.4 @ gamut.T) for picture in pictures)
+    deep = (av.VideoFrame.from_ndarray(signal.astype(np.uint16), "rgb48le") for signal in signals)
+    frames = [f.reformat(format="yuv420p10le", dst_colorspace="BT2020", threads=1) for f in deep]
+    tags = {"color_trc": transfer, "color_primaries": ColorPrimaries.BT2020, "colorspace": 9}
+    return encode(path, frames, options={"crf": "8"}, **tags)
+
+
+def _pq(light):
+    power = (light * 203 / 10_000) ** 0.1593017578125
+    return ((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power)) ** 78.84375
+
+
+def _hlg(light):
+    display = light * 203 / 1000
+    scene = display * (display @ [0.2627, 0.678, 0.0593] + 1e-9)[..., None] ** (-1 / 6)
+    bright = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
+    return np.where(scene <= 1 / 12, np.sqrt(3 * scene), bright)
 
 
 def add_silence(container, seconds, codec="aac", **tags):

@@ -31,9 +31,10 @@ atexit.register(lambda: print(sum(path.endswith(".mp4") for path in opened)))
 runpy.run_module("vidsim", run_name="__main__")
 """
 _PEAK_MEMORY = """
-import resource, sys, vidsim
-vidsim.fingerprint(sys.argv[1], threads=1)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+import sys
+from vidsim.fingerprints.extraction import fingerprint
+fingerprint(sys.argv[1], threads=1)
+print(int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) // 1024)
 """
 
 

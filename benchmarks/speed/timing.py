@@ -15,7 +15,7 @@ from benchmarks.speed.inputs import videos
 from vidsim.video.decoder import cores
 
 PEERS = ("perception", "vpdq", "mpeg7", "tmk", "videohash")
-CONTENDER = 1.15
+CONTENDER = 1.1
 """A peer is timed in full if it came within this factor of the winner of the heat."""
 _DRIVER = Path(__file__).parent.parent / "peers.py"
 
@@ -69,7 +69,7 @@ class Stopwatch:
         return timed(self.peers, _DRIVER, name, *arguments)
 
     def fastest_peer(self, folder: Path) -> tuple[float, str]:
-        """The seconds and name of the fastest to index a folder. A heat on a few files comes first."""
+        """The seconds and name of the fastest to index a folder, after a heat on a few files."""
         if folder not in self._fastest:
             heat = self.new_path()
             heat.mkdir()

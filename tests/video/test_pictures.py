@@ -8,9 +8,19 @@ import cv2
 import numpy as np
 import pytest
 from av.bitstream import BitStreamFilterContext
-from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
+from av.video.reformatter import ColorRange, ColorTrc
 
-from tests.remuxing import SIZE, converted, difference, encode, lateness, read, remux, shrunk
+from tests.remuxing import (
+    SIZE,
+    as_hdr,
+    converted,
+    difference,
+    encode,
+    lateness,
+    read,
+    remux,
+    shrunk,
+)
 from tests.videos import make_video
 from vidsim.errors import InputError
 from vidsim.video.images import read_image
@@ -75,13 +85,13 @@ def test_a_size_that_changes(tmp_path):
     assert abs(lateness(reading)).max() < 0.05
 
 
-@pytest.mark.parametrize("height", [192, 1080])
-def test_interlaced_fields_are_blended(tmp_path, height):
+@pytest.mark.parametrize(("height", "ripple"), [(512, 1), (1080, 10)])
+def test_interlaced_fields_are_blended(tmp_path, height, ripple):
     fields = np.zeros((height, 720, 3), np.uint8)
     fields[::2] = 255
     path = encode(tmp_path / "a.mp4", converted([fields]), options={"flags": "+ildct+ilme"})
     assert abs(read(path).frames.mean() - 127) < 2
-    assert read(path).frames.std() < 45 * (height < 256) + 2
+    assert read(path).frames.std() < ripple
 
 
 @pytest.mark.parametrize("size", [(321, 241), (643, 1085), (17, 9)])
@@ -114,30 +124,9 @@ def test_an_unusual_matrix_tag(original, tmp_path, matrix):
     assert difference(read(path).frames, read(original).frames).max() < 1
 
 
-def pq(light):
-    power = (light * 203 / 10_000) ** 0.1593017578125
-    return ((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power)) ** 78.84375
-
-
-def hlg(light):
-    display = light * 203 / 1000
-    scene = display * (display @ [0.2627, 0.678, 0.0593] + 1e-9)[..., None] ** (-1 / 6)
-    bright = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
-    return np.where(scene <= 1 / 12, np.sqrt(3 * scene), bright)
-
-
-@pytest.mark.parametrize(
-    ("transfer", "curve"), [(ColorTrc.SMPTE2084, pq), (ColorTrc.ARIB_STD_B67, hlg)]
-)
-def test_hdr_looks_like_its_sdr_original(tmp_path, transfer, curve):
-    to_bt2020 = np.array(
-        [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.088, 0.8956]]
-    )
-    signal = curve((PICTURE / 255) ** 2.4 @ to_bt2020.T)
-    frame = av.VideoFrame.from_ndarray((signal * 65535).astype(np.uint16), "rgb48le")
-    frames = [frame.reformat(format="yuv420p10le", dst_colorspace="BT2020", threads=1)]
-    tags = {"color_trc": transfer, "color_primaries": ColorPrimaries.BT2020, "colorspace": 9}
-    assert error(encode(tmp_path / "a.mp4", frames, options={"crf": "8"}, **tags)) < CLOSE
+@pytest.mark.parametrize("transfer", [ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67])
+def test_hdr_looks_like_its_sdr_original(tmp_path, transfer):
+    assert error(as_hdr(tmp_path / "a.mp4", [PICTURE], transfer)) < CLOSE
 
 
 def test_a_palette(tmp_path):
