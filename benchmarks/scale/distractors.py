@@ -54,7 +54,7 @@ class Collage:
 
     def _layer(self, random: np.random.Generator, length: int) -> Bytes:
         """A stretch of one video, at another speed, through a moving and rippled lens."""
-        video = self.footage[random.integers(len(self.footage))]
+        video = self.footage[int(random.integers(len(self.footage)))]
         times = random.integers(len(video)) + np.arange(length) * random.uniform(*_SPEED)
         ticks = abs(times.astype(int) % (2 * len(video)) - len(video)).clip(max=len(video) - 1)
         zoom, tilt = random.uniform(*_ZOOM), random.normal(0, _TILT)
@@ -95,11 +95,12 @@ def multiplied(pool: Sequence[Record]) -> Iterator[Record]:
     for seed, record in zip(count(), cycle(pool)):
         random, posts = np.random.default_rng(seed), unpack(record.signposts)
         signs = np.where(random.random(DIMENSIONS) < _FLIPPED, -1, 1).astype(np.float32)
-        vectors = turn(posts.vectors, random.integers(2)) * signs
+        vectors = turn(posts.vectors, int(random.integers(2))) * signs
         yield replace(record, signposts=pack(replace(posts, vectors=vectors)))
 
 
 def _smooth(random: np.random.Generator, knots: int, channels: int) -> Floats:
     """(SIDE, SIDE, channels) noise that varies slowly across the picture."""
     noise = random.standard_normal((knots, knots, channels), np.float32)
-    return cv2.resize(noise, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC).reshape(SIDE, SIDE, -1)
+    smooth = cv2.resize(noise, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+    return smooth.astype(np.float32).reshape(SIDE, SIDE, channels)

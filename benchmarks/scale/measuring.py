@@ -66,8 +66,7 @@ def overlaps(library: Path, tested: Sequence[Fingerprint]) -> Figures:
     """What `dedupe` does for each video, on one core, and how closely the distractors compete."""
     sample = tested[:: max(1, len(tested) // _DEDUPED_VIDEOS)]
     with Library(library) as opened, threadpool_limits(1):
-        ids = [entry.id for video in tested if (entry := opened.entry(video.path))]
-        own = dict(zip((video.path for video in tested), ids, strict=True))
+        own = {video.path: entry.id for video in tested if (entry := opened.entry(video.path))}
         hits = [
             opened.corpus.search(signposts(video.thumbnails).vectors, _NEIGHBOURS, own[video.path])
             for video in sample
@@ -76,10 +75,11 @@ def overlaps(library: Path, tested: Sequence[Fingerprint]) -> Figures:
         for video in sample:
             opened.corpus.matches(video, opened.config, without=own[video.path])
         seconds = time.perf_counter() - started
+    last = max(own.values())  # The distractors were added after the test's videos.
     similarities, keys = (np.concatenate(part) for part in zip(*hits, strict=True))
     return {
         "dedupe, core s an hour": 3600 * seconds / sum(video.info.duration for video in sample),
-        "neighbours that are distractors, %": 100 * (keys >> PLACE_BITS > max(ids)).mean(),
+        "neighbours that are distractors, %": 100 * float(np.mean(keys >> PLACE_BITS > last)),
         "cosine of the nearest other video": float(np.median(similarities[:, 0])),
     }
 

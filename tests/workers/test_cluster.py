@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -6,9 +7,12 @@ import pytest
 
 pytest.importorskip("distributed")
 
+from tests.videos import make_video
 from tests.workers.clusters import Cluster, free_address
 from tests.workers.tasks import eventually, is_gone, obey, pid_at
 from vidsim.errors import ClusterError
+from vidsim.fingerprints.storage import to_bytes
+from vidsim.library.library import Library
 from vidsim.workers import cluster, pool
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -39,6 +43,25 @@ def files(folder, *names):
 def outcomes(items, dask, **options):
     finished = pool.run(obey, items, scheduler=dask.address, **options)
     return [outcome for _, outcome in sorted(finished)]
+
+
+def test_the_library_equals_a_local_runs(pair, tmp_path):
+    videos = tmp_path / "videos"
+    videos.mkdir()
+    for seed in range(3):
+        make_video(videos / f"{seed}.mp4", seed, seconds=3)
+    files(videos, "broken.mp4")
+
+    def contents(name, **options):
+        with Library(tmp_path / name, create=True) as library:
+            library.index(videos, **options)
+            return [
+                (entry.path, entry.cause or to_bytes(library.fingerprint(entry)))
+                for entry in library.list()
+            ]
+
+    assert len(remote := contents("remote", scheduler=pair.address)) == 4
+    assert remote == contents("local")
 
 
 def test_a_hang_a_crash_or_a_bad_file_costs_one_item(pair, tmp_path, monkeypatch):
@@ -82,6 +105,7 @@ def test_a_worker_with_another_vidsim_or_none_is_named_and_no_worker_is_an_error
     for prelude, complaint in [
         ("import vidsim; vidsim.__version__ = '0.0.1'", r"has vidsim 0\.0\.1; install"),
         ("sys.modules['vidsim'] = None", "has no vidsim; install"),
+        ("sys.modules['loky'] = None", "cannot run vidsim .*loky"),
     ]:
         worker = bare.add_worker(prelude=prelude)
         with pytest.raises(ClusterError, match=complaint):
@@ -99,10 +123,19 @@ def test_a_scheduler_that_dies_is_an_error(bare, tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_an_unreachable_scheduler_is_an_error(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 0.5)
-    with pytest.raises(ClusterError, match="no Dask scheduler answered"):
-        list(pool.run(obey, ["a"], scheduler=free_address()))
+@pytest.mark.parametrize(
+    ("scheme", "complaint"), [("tcp", "no Dask scheduler answered"), ("tls", "TLS configuration")]
+)
+def test_a_failure_to_connect_is_one_line_to_the_very_end(tmp_path, scheme, complaint):
+    script = "import vidsim.workers.cluster as c, vidsim.cli.main as m; c.PATIENCE = 0.5; m.main()"
+    address = free_address().replace("tcp", scheme)
+    arguments = ["index", *files(tmp_path, "a.mp4"), "--scheduler", address]
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], cwd=tmp_path, capture_output=True, text=True
+    )
+    [line] = done.stderr.splitlines()
+    assert complaint in line
+    assert done.returncode == 1
 
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "pigeon://127.0.0.1:1"])

@@ -26,6 +26,9 @@ _AHEAD = 3
 _ROLL_CALL = 1.0
 """Seconds between counts of the workers, which may come and go."""
 
+Answer = tuple[str, str | None, bytes]
+"""A worker's address, its version of vidsim, and its pickled `Done` or `Failed`."""
+
 
 def run(
     task: Callable[..., object],
@@ -41,8 +44,8 @@ def run(
         for position, item in enumerate(items)
     )
     pickled, envoy = pickle.dumps(task), _envoy(vidsim.__version__)
-    news: SimpleQueue[Future[Any] | tuple[int, float]] = SimpleQueue()
-    running: dict[Future[Any], Errand] = {}
+    news: SimpleQueue[Future[Answer] | tuple[int, float]] = SimpleQueue()
+    running: dict[Future[Answer], Errand] = {}
     left = len(items)
     with _connection(address) as (client, threads):
         client.subscribe_topic(topic, lambda event: news.put(event[1]))
@@ -62,26 +65,35 @@ def run(
             if not isinstance(event, Future):
                 if any(errand.position == event[0] for errand in running.values()):
                     progress(*event)
-                continue
-            try:
-                answer = event.result(timeout=_ROLL_CALL)
-            except TimeoutError:  # Its worker died with the result, so it is being done again.
+            elif (answer := _fetch(event)) is None:
                 event.add_done_callback(news.put)
-                continue
-            errand = running.pop(event)
-            event.release()
-            left -= 1
-            yield errand.position, _outcome(errand, *answer)
+            else:
+                errand = running.pop(event)
+                event.release()
+                left -= 1
+                yield errand.position, _outcome(errand, *answer)
 
 
-def _envoy(version: str) -> Callable[[bytes, bytes], tuple[str, str | None, bytes]]:
-    """What Dask runs. It returns the worker's address, its version of vidsim and its answer.
+def _fetch(future: Future[Answer]) -> Answer | None:
+    """None if the worker died with the answer, so that the item is being done again."""
+    if future.status == "error":
+        error = future.exception()
+        cause = "they keep dying" if isinstance(error, KilledWorker) else repr(error)
+        raise ClusterError(f"the Dask workers cannot run vidsim ({cause}); see their logs")
+    try:
+        return future.result(timeout=_ROLL_CALL)
+    except TimeoutError:
+        return None
+
+
+def _envoy(version: str) -> Callable[[bytes, bytes], Answer]:
+    """What Dask runs for each item.
 
     Being nested, it travels as code, and everything else as bytes. So the scheduler needs no
     vidsim, and a worker with none or the wrong one can still say so.
     """
 
-    def envoy(task: bytes, errand: bytes) -> tuple[str, str | None, bytes]:
+    def envoy(task: bytes, errand: bytes) -> Answer:
         import pickle
 
         from distributed import get_worker
@@ -129,18 +141,30 @@ def _connection(address: str) -> Iterator[tuple[Any, int]]:
     try:
         with _connect(address) as client:
             yield client, _threads(client, address, PATIENCE - (time.monotonic() - started))
-    except KilledWorker as error:
-        raise ClusterError(f"the workers of {address} keep dying; see their logs") from error
     except (CancelledError, OSError) as error:
         raise ClusterError(f"lost the Dask scheduler at {address}") from error
     finally:
         log.setLevel(level)
 
 
+class _Client(Client):
+    """Closes itself if it cannot start. Left to Python's exit, that would hang for a minute."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(address, timeout=PATIENCE, set_as_default=False, name="vidsim")
+
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)  # type: ignore[no-untyped-call]
+        except BaseException:
+            self.close()  # type: ignore[no-untyped-call]
+            raise
+
+
 def _connect(address: str) -> Any:
     try:
         get_address_host_port(address, strict=False)
-        return Client(address, timeout=PATIENCE, set_as_default=False, name="vidsim")
+        return _Client(address)
     except OSError as error:
         raise ClusterError(
             f"no Dask scheduler answered at {address} within {PATIENCE:g} s"

@@ -242,7 +242,7 @@ def test_a_large_shard_is_small_and_finds_nearly_all_blurred_copies(folder, monk
     shelf = Shelf()
     shelf.add(*range(1, 11), count=10_000)
     SearchIndex(folder, shelf).update()
-    assert sum(path.stat().st_size for path in files(folder)) < 48 * 100_000
+    assert sum(path.stat().st_size for path in files(folder)) < 42 * 100_000
     originals = posts(1, 10_000)
     noise = unit(np.random.default_rng(0).normal(size=(1000, DIMENSIONS)))
     copies = unit(originals.vectors[::10] + 0.75 * noise)  # A cosine of 0.8.

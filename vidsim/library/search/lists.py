@@ -27,8 +27,10 @@ _HEADER = struct.Struct("<q24x")
 _FAISS_HEADER = struct.Struct("<4sqq4sq")
 _LISTS = 2
 """Times the root of the number of signposts. More search faster, but take longer to build."""
-_SCANNED = 192
-"""Times the cube root of that number: how many a vector meets. More find more, slowly."""
+_SHORTEST = 512
+"""The least mean length of a list. Shorter lists waste more of the file on padding."""
+_SCANNED = 320
+"""Times the cube root of their number: the signposts that a vector meets. More find more."""
 _AT_ONCE = 2**20
 """Signposts sorted in memory. More take fewer passes over the catalogue."""
 _PADDING = 0x87
@@ -39,7 +41,8 @@ _ASSIGNING = 0.8
 
 def build(batches: Batches, count: int, progress: Progress) -> Iterator[bytes]:
     """The pieces of the body for `count` signposts, made in bounded memory."""
-    total = 4 * math.ceil(_LISTS * math.sqrt(count) / 4)  # Four sizes keep the codes aligned.
+    wanted = min(_LISTS * math.sqrt(count), count / _SHORTEST)
+    total = 4 * math.ceil(wanted / 4)  # The lists' sizes, in fours, keep the codes aligned.
     share = total * clustering.SAMPLES_A_CENTROID / count
     random = np.random.default_rng(0)
     sample = np.concatenate([codes[random.random(len(codes)) < share] for codes, _ in batches()])
