@@ -150,9 +150,6 @@ def _connection(address: str) -> Iterator[tuple[Any, int]]:
 class _Client(Client):
     """Closes itself if it cannot start. Left to Python's exit, that would hang for a minute."""
 
-    def __init__(self, address: str) -> None:
-        super().__init__(address, timeout=PATIENCE, set_as_default=False, name="vidsim")
-
     def start(self, **options: Any) -> None:
         try:
             super().start(**options)  # type: ignore[no-untyped-call]
@@ -164,7 +161,8 @@ class _Client(Client):
 def _connect(address: str) -> Any:
     try:
         get_address_host_port(address, strict=False)
-        return _Client(address)
+        connect: Callable[..., Client] = _Client
+        return connect(address, timeout=PATIENCE, set_as_default=False, name="vidsim")
     except OSError as error:
         raise ClusterError(
             f"no Dask scheduler answered at {address} within {PATIENCE:g} s"
