@@ -76,6 +76,13 @@ def test_a_dissolve_is_placed_at_its_middle(length, settings):
     assert (times, gradual) == (near(2 - length / 2 / FPS), [True])
 
 
+def test_a_dissolve_from_a_title_on_black_is_no_cut():
+    title = black(24)
+    title[:, 28:36, 16:48] = 255
+    blend = title[:12] * ramp(12)[::-1] + shot(2)[:12] * ramp(12)
+    assert boundaries(title, blend, shot(2)[12:]) == (near(2.5), [True])
+
+
 @pytest.mark.parametrize("level", [0, 255])
 @pytest.mark.parametrize(("held", "expected"), [(0, [2]), (3, [2.1]), (24, [1.75, 4.25])])
 def test_a_fade_is_one_boundary_unless_its_blank_is_held(level, held, expected):

@@ -35,7 +35,7 @@ class FingerprintSettings(Checked):
 class MeasureSettings(Checked):
     """Shan and Lee's sequence measures."""
 
-    delta: Share = 0.15
+    delta: Share = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)

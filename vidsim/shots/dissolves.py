@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vidsim.arrays import Floats, Ints
+from vidsim.arrays import Ints
 from vidsim.shots.fades import BLANK
 from vidsim.shots.model import Transition
 from vidsim.shots.pictures import Pictures
@@ -23,6 +23,8 @@ UNRELATED = 0.9
 """Patterns that differ this much are unrelated, and a greater difference says no more."""
 SPREAD = 0.5
 """Blended frames within this many seconds of one another belong to one dissolve."""
+SURROUNDINGS = 0.8
+"""Seconds to each side over which a dissolve's progress is followed, to find its middle."""
 
 
 def dissolves(pictures: Pictures, breaks: Ints) -> list[Transition]:
@@ -31,7 +33,7 @@ def dissolves(pictures: Pictures, breaks: Ints) -> list[Transition]:
     A frame is within one if the pictures around it differ by more than the two weighted doubts.
     """
     spans = _spans(pictures, breaks)
-    share, misfit = _blend(pictures, spans)
+    share, misfit = pictures.blend(*spans)
     even = (abs(share - 0.5) < UNEVENNESS) & (MISFIT_WEIGHT * misfit < 1)
     if not even.any():
         return []
@@ -43,14 +45,22 @@ def dissolves(pictures: Pictures, breaks: Ints) -> list[Transition]:
     spans, evidence = spans[:, evidence > 0], evidence[evidence > 0]
 
     times = pictures.times[spans[1]]
-    found = []
     firsts = np.flatnonzero(np.diff(times, prepend=-np.inf) > SPREAD)
-    for group in np.split(np.arange(len(times)), firsts)[1:]:
-        centre = pictures.nearest(np.average(times[group], weights=evidence[group], keepdims=True))
-        found.append(
-            Transition(int(spans[0, group].min()), centre.item(), int(spans[2, group].max()))
-        )
-    return found
+    groups = np.split(np.arange(len(times)), firsts)[1:]
+    centres = (float(np.average(times[group], weights=evidence[group])) for group in groups)
+    return [_around(centre, pictures, breaks) for centre in centres]
+
+
+def _around(centre: float, pictures: Pictures, breaks: Ints) -> Transition:
+    """The dissolve near a time. Evidence leans to the fainter shot, so its middle is measured."""
+    before, middle, after = pictures.nearest(centre + SURROUNDINGS * np.arange(-1.0, 2)).tolist()
+    before = int(breaks[breaks <= middle].max(initial=before))
+    after = int(breaks[breaks > middle].min(initial=after + 1)) - 1
+    frames = np.arange(before, after + 1)
+    share, _ = pictures.blend(frames[:1], frames, frames[-1:])
+    times = pictures.times[frames]
+    halfway = times[-1] - np.trapezoid(share.clip(0, 1), times)
+    return Transition(before, pictures.nearest(halfway).item(), after)
 
 
 def _spans(pictures: Pictures, breaks: Ints) -> Ints:
@@ -64,12 +74,3 @@ def _spans(pictures: Pictures, breaks: Ints) -> Ints:
     spans = spans[:, pictures.contrast[spans].min(axis=0) > BLANK]
     spans = spans[:, pictures.colour_difference(spans[0], spans[2]) > LEAST_COLOUR_CHANGE]
     return spans[:, pictures.correlation(spans[0], spans[2]) < MOST_CORRELATION]
-
-
-def _blend(pictures: Pictures, spans: Ints) -> tuple[Floats, Floats]:
-    """How far along the line between its ends each middle is, and how far off it, in lengths."""
-    start, middle, end = pictures.planes.reshape(len(pictures.planes), -1)[spans]
-    whole, part = end - start, middle - start
-    length = np.vecdot(whole, whole) + 1
-    share = np.vecdot(part, whole) / length
-    return share, np.sqrt(np.maximum(np.vecdot(part, part) / length - share**2, 0))

@@ -20,10 +20,10 @@ RISE = 1.02
 """The contrast is full once it stops growing by this factor a frame, or after a second."""
 HELD_SECONDS = 0.6
 """A blank that is held this long is a shot of its own, with a fade at each end."""
-LEAST_SECONDS = 0.35
-"""A picture that goes and comes more quickly was flashed or cut, and not faded."""
 LEAST_CHANGE = 0.25
 """If the pictures on the two sides differ by less, the lights only blinked."""
+BRIEF_SECONDS, BRIEF_CHANGE = 0.35, 0.6
+"""A blank as brief as this is more likely a flash, so the sides must differ more."""
 
 
 class Blank(NamedTuple):
@@ -59,14 +59,15 @@ def fades(blank: Blank, pictures: Pictures) -> list[Transition]:
     """The transitions that a blank makes. Fading in at the start or out at the end makes none."""
     before, first, stop, after = blank
     times = pictures.times
-    if before < 0 or after == len(times) or times[after] - times[before] < LEAST_SECONDS:
+    if before < 0 or after == len(times):
         return []
     if times[stop - 1] - times[first] >= HELD_SECONDS:
         return [
             Transition(before, (before + first + 1) // 2, first),
             Transition(stop - 1, (stop + after) // 2, after),
         ]
-    if pictures.difference(np.array([before]), np.array([after]))[0] < LEAST_CHANGE:
+    needed = BRIEF_CHANGE if times[after] - times[before] < BRIEF_SECONDS else LEAST_CHANGE
+    if pictures.difference(np.array([before]), np.array([after]))[0] < needed:
         return []
     contrast = pictures.contrast[first:stop]
     faintest = first + np.flatnonzero(contrast <= contrast.min() + BLANK / 4)

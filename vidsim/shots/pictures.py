@@ -64,6 +64,14 @@ class Pictures:
         cosine: Floats = np.vecdot(flat[first], flat[second]) / (lengths[first] * lengths[second])
         return cosine
 
+    def blend(self, start: Ints, frames: Ints, end: Ints) -> tuple[Floats, Floats]:
+        """How far frames lie along the line from `start` to `end`, and off it, in its lengths."""
+        flat = self.planes.reshape(len(self.planes), -1)
+        whole, part = flat[end] - flat[start], flat[frames] - flat[start]
+        length = np.vecdot(whole, whole) + 1
+        share = np.vecdot(part, whole) / length
+        return share, np.sqrt(np.maximum(np.vecdot(part, part) / length - share**2, 0))
+
     def detail(self, frames: Ints) -> Floats:
         """The mean squared step between neighbouring pixels, plus a grey level's worth of noise."""
         planes = self.planes[frames]
