@@ -42,13 +42,13 @@ def delayed(sound, seconds):
     return padded[: len(sound)] if seconds >= 0 else padded[2 * count :]
 
 
-def mux(path, video, *sounds, codec="aac", bit_rate=96_000, rate=RATE, subtitles=None):
+def mux(path, video, *sounds, codec="aac", bit_rate=96_000, rate=RATE, subtitles=None, angles=1):
     """Copy a video's picture, and add sound tracks and subtitles ({language: words}).
 
     A sound is (n,) samples at `RATE`, or (2 or 6, n).
     """
     with av.open(video) as source, av.open(path, "w") as target:
-        picture = target.add_stream_from_template(source.streams.video[0])
+        pictures = [target.add_stream_from_template(source.streams.video[0]) for _ in range(angles)]
         sounds = [np.atleast_2d(sound).astype(np.float32) for sound in sounds]
         layouts = [{1: "mono", 2: "stereo", 6: "5.1"}[len(sound)] for sound in sounds]
         tracks = [target.add_stream(codec, rate, layout=layout) for layout in layouts]
@@ -56,7 +56,7 @@ def mux(path, video, *sounds, codec="aac", bit_rate=96_000, rate=RATE, subtitles
             track.cctx.bit_rate = bit_rate
         texts = {_subtitle_stream(target, key): words for key, words in (subtitles or {}).items()}
         for packet in source.demux(video=0):
-            if packet.size:
+            for picture in pictures if packet.size else ():
                 packet.stream = picture
                 target.mux(packet)
         for track, sound, layout in zip(tracks, sounds, layouts, strict=True):

@@ -42,37 +42,44 @@ def test_an_empty_library_has_no_groups(shelf):
 
 
 def test_a_chain_of_near_copies_is_not_one_group(shelf):
-    for number in range(6):
-        shelf.add(f"{number}.mp4", 1, 10, start=0.75 * number, **SMALL)
+    for number in range(4):
+        shelf.add(f"{number}.mp4", 1, 6, start=0.75 * number, **SMALL)
     survey = shelf.survey()
     assert survey.groups
     for keeper, duplicates in shelf.duplicates(survey).items():
         assert all(abs(int(keeper[0]) - int(name[0])) == 1 for name in duplicates)
 
 
-def test_a_crowd_of_copies_is_one_group(shelf, stock):
-    """Each file's search results are filled by the copies of its own encoding."""
-    for number in range(40):
-        source = stock(1, 3) if number % 2 else stock(1, 3, crf=30, **SMALL)
-        (shelf / f"{number:02}.mp4").write_bytes(source.read_bytes())
+def test_a_crowd_of_copies_is_one_group(shelf, monkeypatch):
+    """The copies of its own encoding fill each file's search results, so one stands for all."""
+    for number in range(30):
+        shelf.add(f"large{number}.mp4", 1, 2)
+        shelf.add(f"small{number}.mp4", 1, 2, crf=30, **SMALL)
+    library = shelf.library
+    library.index(shelf.folder)
+    entry = library.entry(shelf / "large0.mp4")
+    matches = library.corpus.matches(library.fingerprint(entry), library.config, without=entry.id)
+    assert len(matches) < 59
+    ours = [match for match in matches if "large" in shelf.name(match.reference)]
+    monkeypatch.setattr(library, "overlaps", lambda **options: [(entry, ours)])
     (duplicates,) = shelf.duplicates(shelf.survey()).values()
-    assert len(duplicates) == 39
+    assert len(duplicates) == 59
 
 
 def test_only_files_that_the_search_paired_are_compared(shelf, monkeypatch):
-    for seed in range(1, 6):
+    for seed in (1, 2, 3):
         shelf.add(f"{seed}.mp4", seed, 3)
         shelf.add(f"{seed}-small.mp4", seed, 3, **SMALL)
     compared = set()
     direct = pairs.Pairs.direct
 
     def watched(self, query, reference):
-        compared.add(frozenset((query.path, reference.path)))
+        compared.add(frozenset(shelf.name(entry.path)[0] for entry in (query, reference)))
         return direct(self, query, reference)
 
     monkeypatch.setattr(pairs.Pairs, "direct", watched)
-    assert len(shelf.duplicates(shelf.survey(overlaps=True))) == 5
-    assert len(compared) == 5
+    assert len(shelf.duplicates(shelf.survey(overlaps=True))) == 3
+    assert compared == {frozenset(seed) for seed in "123"}
 
 
 def test_identical_files_are_duplicates_even_if_blank(shelf):

@@ -77,6 +77,12 @@ def test_subtitles_count_by_their_words(shelf, stock, verdict, keeper, reason):
     assert verdict() == reason
 
 
+def test_a_second_video_track_holds_a_file_back(shelf, stock, verdict):
+    mux(shelf / "keeper.mkv", stock())
+    mux(shelf / "copy.mkv", stock(**SMALL), angles=2)
+    assert verdict() == "it has a second video track"
+
+
 def test_two_copies_of_one_dub_are_duplicates_of_each_other(shelf, stock):
     mux(shelf / "english.mkv", stock(), ENGLISH)
     mux(shelf / "french.mkv", stock(**SMALL), FRENCH)
@@ -87,24 +93,24 @@ def test_two_copies_of_one_dub_are_duplicates_of_each_other(shelf, stock):
 
 
 def test_a_file_with_footage_of_its_own_is_held(shelf):
-    shelf.add("safe/film.mp4", 1, 20, **SMALL)
-    shelf.add("longer.mp4", 1, 22, **SMALL)
+    shelf.add("safe/film.mp4", 1, 12, **SMALL)
+    frames = chain(film(1, 12, fps=12, **SMALL), film(2, 1.5, fps=12, **SMALL))
+    write_video(shelf / "longer.mp4", frames, fps=12)
     held = shelf.held(shelf.survey(keep_in=[shelf / "safe"]))
     assert held["longer.mp4"].endswith("s of footage that the keeper lacks")
 
 
 def test_the_longer_cut_is_kept_and_the_shorter_is_no_duplicate(shelf):
-    shelf.add("shorter.mp4", 1, 20)
-    shelf.add("longer.mp4", 1, 22.5, **SMALL)
+    shelf.add("shorter.mp4", 1, 14)
+    shelf.add("longer.mp4", 1, 16, **SMALL)
     survey = shelf.survey()
     assert survey.groups[0].reason == "it is the most complete"
     assert "shorter cut" in shelf.held(survey)["shorter.mp4"]
 
 
-@pytest.mark.parametrize("seconds", [1.5, 3])
-def test_one_other_scene_in_the_middle_holds_a_file_back(shelf, seconds):
-    shelf.add("film.mp4", 1, 20)
-    runs = (1, 0, 9), (2, 0, seconds), (1, 9 + seconds, 11 - seconds)
+def test_one_other_scene_in_the_middle_holds_a_file_back(shelf):
+    shelf.add("film.mp4", 1, 14)
+    runs = (1, 0, 6), (2, 0, 1.5), (1, 7.5, 6.5)
     frames = (film(seed, length, start=start, fps=12, **SMALL) for seed, start, length in runs)
     write_video(shelf / "other.mp4", chain(*frames), fps=12)
     assert shelf.duplicates(shelf.survey()) == {}

@@ -17,7 +17,7 @@ from vidsim.library.tally import Tally
 from vidsim.library.walk import unreadable
 from vidsim.progress import Progress
 from vidsim.results import Match
-from vidsim.video import sound, subtitles
+from vidsim.video import sound, tracks
 from vidsim.video.info import Track
 
 _BLOCK = 1 << 20
@@ -62,6 +62,8 @@ def _is_start_of(start: str, whole: str, progress: Progress) -> bool:
 
 
 def _picture(case: Case, progress: Progress) -> Iterator[str]:
+    if tracks.count_pictures(case.copy.path) > 1:
+        yield "it has a second video track"
     if not case.still_moments:
         return
     height = min(closeup.HEIGHT, *(info_of(entry).height for entry in (case.copy, case.keeper)))
@@ -75,9 +77,9 @@ def _picture(case: Case, progress: Progress) -> Iterator[str]:
 
 
 def _sound(case: Case, progress: Progress) -> Iterator[str]:
-    tracks = _tracks(case.copy, "audio")
-    tally = Tally([1] * len(tracks), progress)
-    for number in range(len(tracks)):
+    count = len(_tracks(case.copy, "audio"))
+    tally = Tally([1] * count, progress)
+    for number in range(count):
         if reason := _sound_track(case, number, tally.part(number)):
             yield reason
 
@@ -110,11 +112,11 @@ def _sound_track(case: Case, number: int, progress: Progress) -> str | None:
 
 
 def _subtitles(case: Case, progress: Progress) -> Iterator[str]:
-    if tracks := _tracks(case.copy, "subtitle"):
+    if listed := _tracks(case.copy, "subtitle"):
         tally = Tally([1, 1], progress)
-        theirs = subtitles.digests(case.keeper.path, tally.part(0))
-        ours = subtitles.digests(case.copy.path, tally.part(1))
-        for track, digest in zip(tracks, ours, strict=False):
+        theirs = tracks.subtitle_digests(case.keeper.path, tally.part(0))
+        ours = tracks.subtitle_digests(case.copy.path, tally.part(1))
+        for track, digest in zip(listed, ours, strict=False):
             if digest not in theirs:
                 yield f"the keeper lacks its subtitles{_language(track)}"
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vidsim.duplicates import closeup, footage
 from vidsim.duplicates.inspection import Case, inspect
-from vidsim.duplicates.model import Copy, Group, info_of
+from vidsim.duplicates.model import Copy, Group
 from vidsim.duplicates.pairs import Pairs
 from vidsim.errors import InputError
 from vidsim.library.entry import Entry
@@ -56,8 +56,7 @@ def _from_fingerprints(
     motion = closeup.motion(library.fingerprint(copy.entry).thumbnails)
     if reason := _objection(copy, difference, frozen=closeup.is_frozen(motion)):
         return (reason,)
-    case = replace(case, still_moments=tuple(closeup.still_moments(motion)))
-    return case if case.still_moments or info_of(copy.entry).tracks else ()
+    return replace(case, still_moments=tuple(closeup.still_moments(motion)))
 
 
 def _objection(copy: Copy, difference: footage.Difference, *, frozen: bool) -> str | None:

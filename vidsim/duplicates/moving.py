@@ -99,7 +99,11 @@ def _slip(step: Move) -> record.Slip:
     origin = step.duplicate.path
     mount = next(filter(os.path.ismount, Path(origin).parents))
     return record.Slip(
-        name=Path(step.target).name, origin=origin, mount=str(mount), checksum=_digest(step)
+        name=Path(step.target).name,
+        origin=origin,
+        mount=str(mount),
+        size=step.duplicate.stamp.size,
+        checksum=_digest(step),
     )
 
 

@@ -83,7 +83,7 @@ class Pairs:
 
     def direct(self, query: Entry, reference: Entry) -> Match | None:
         """Whatever two videos share, unless the user has said to ignore it."""
-        if self._library.is_ignored(query, reference):
+        if query == reference or self._library.is_ignored(query, reference):
             return None
         twins = query.checksum == reference.checksum
         if not twins and (match := self.found.get((query, reference))):

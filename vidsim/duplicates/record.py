@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -26,6 +26,7 @@ class Slip:
     origin: str
     mount: str
     """The mount point of the drive that it came from."""
+    size: int
     checksum: str
 
 
@@ -56,7 +57,10 @@ def read(path: Path) -> list[Slip]:
 
 def _is_sound(slip: Slip) -> bool:
     return (
-        all(isinstance(field, str) and "\0" not in field for field in astuple(slip))
+        all(
+            isinstance(field, str) and "\0" not in field
+            for field in (slip.name, slip.origin, slip.mount)
+        )
         and slip.name == Path(slip.name).name
         and slip.name not in ("", "..")
         and Path(slip.origin).is_absolute()

@@ -20,7 +20,7 @@ Clock = Callable[[float], float]
 """Turns a time of one video into the other's."""
 
 _COARSE, _FINE = (20, 20), (48, 48)
-_INNER = slice(3, -3)  # Clear of the edges of bars, which are found only roughly.
+_INNER = slice(2, -2)  # Clear of the edges of bars, which are found only roughly.
 _FITS = 0.6  # The usual likeness below which one of the two is cropped or otherwise reframed.
 _AGREES = 0.6  # The share of the usual likeness that a tick must reach.
 _BLANK = 0.05  # Mean squared texture that is too faint to disagree.
@@ -83,7 +83,8 @@ def agreeing_spans(
         if low < high:
             table = _likeness(ours.textures(first, first + len(ticks)), theirs.textures(low, high))
             near = abs(there[:, None] - np.arange(low, high)) <= _REACH
-            agrees[ticks] = (table * near).max(axis=1) >= _AGREES * likeness
+            inside = (there > -1) & (there < theirs.thumbnails.count)
+            agrees[ticks] = inside & ((table * near).max(axis=1) >= _AGREES * likeness)
     spans: list[tuple[float, float]] = []
     for start, stop in np.flatnonzero(np.diff(agrees, prepend=False, append=False)).reshape(-1, 2):
         joins = spans and start - spans[-1][1] * RATE <= _BLINK + 1
@@ -122,7 +123,7 @@ def _overlaid(ours: Floats, theirs: Floats) -> int:
     clash = abs(np.median(a - b, axis=0)) > _CLASH
     if hidden or clash.sum() < _SMALLEST:
         return hidden
-    return _outweighs((a[:, clash] ** 2).mean(), (b[:, clash] ** 2).mean())
+    return _outweighs(*((detail[:, clash].mean(axis=0) ** 2).mean() for detail in (a, b)))
 
 
 def _outweighs(first: float, second: float) -> int:

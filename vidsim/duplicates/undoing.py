@@ -65,7 +65,7 @@ def _undo_run(path: Path, slips: list[Slip], progress: Progress) -> Iterator[Res
         error: str | None
         try:
             draft_of(stored).unlink(missing_ok=True)
-            if not _holds(stored, slip):
+            if not _fits(stored, slip):
                 if os.path.lexists(origin):
                     continue
                 error = f"it is no longer in {path.parent}"
@@ -87,7 +87,7 @@ def _restore(path: Path, slip: Slip, progress: Progress) -> str | None:
     if os.path.lexists(origin):
         # A kill can fall between the making of the new name and the dropping of the old.
         # But if the record shows from the origin too, the two names may well be one.
-        if not _holds(origin, slip) or origin.with_name(path.name).exists():
+        if origin.with_name(path.name).exists() or not _are_alike(origin, stored, slip):
             return f"another file has its name, so it stays at {stored}"
         draft_of(origin).unlink(missing_ok=True)
         stored.unlink()
@@ -99,5 +99,10 @@ def _restore(path: Path, slip: Slip, progress: Progress) -> str | None:
     return None
 
 
-def _holds(path: Path, slip: Slip) -> bool:
-    return not path.is_symlink() and path.is_file() and checksum(str(path)) == slip.checksum
+def _fits(path: Path, slip: Slip) -> bool:
+    """Enough of a check for a file that is only to be moved, and not dropped."""
+    return not path.is_symlink() and path.is_file() and path.stat().st_size == slip.size
+
+
+def _are_alike(origin: Path, stored: Path, slip: Slip) -> bool:
+    return _fits(origin, slip) and checksum(str(origin)) == checksum(str(stored))
