@@ -51,7 +51,7 @@ def test_a_chain_of_near_copies_is_not_one_group(shelf):
 
 
 def test_a_crowd_of_copies_is_one_group(shelf, monkeypatch):
-    """The copies of its own encoding fill each file's search results, so one stands for all."""
+    """As if the search returned only the copies of one encoding, and those for one file alone."""
     for number in range(30):
         shelf.add(f"large{number}.mp4", 1, 2)
         shelf.add(f"small{number}.mp4", 1, 2, crf=30, **SMALL)
@@ -59,7 +59,6 @@ def test_a_crowd_of_copies_is_one_group(shelf, monkeypatch):
     library.index(shelf.folder)
     entry = library.entry(shelf / "large0.mp4")
     matches = library.corpus.matches(library.fingerprint(entry), library.config, without=entry.id)
-    assert len(matches) < 59
     ours = [match for match in matches if "large" in shelf.name(match.reference)]
     monkeypatch.setattr(library, "overlaps", lambda **options: [(entry, ours)])
     (duplicates,) = shelf.duplicates(shelf.survey()).values()

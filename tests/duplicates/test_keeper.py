@@ -7,7 +7,9 @@ import pytest
 
 from tests.videos import make_video
 from vidsim.config.settings import DedupeSettings
+from vidsim.duplicates.appearance import Appearance
 from vidsim.video.stills import frames_at
+from vidsim.video.synthetic import film
 from vidsim.video.writing import write_video
 
 SMALL = {"size": (192, 108)}
@@ -87,6 +89,14 @@ def test_an_enlargement_loses_to_its_source(shelf):
     enlarged = (cv2.resize(frame, (480, 270)) for frame in frames)
     write_video(shelf / "enlarged.mp4", enlarged, fps=12, options={"crf": "16"})
     assert kept(shelf) == ("source.mp4", "the larger picture is only an enlargement")
+
+
+def test_an_original_is_no_enlargement_of_a_noisy_small_copy():
+    originals = [cv2.GaussianBlur(frame, (0, 0), 2) for frame in film(1, 4, fps=1)]
+    noise = np.random.default_rng(0).normal(0, 8, (4, 90, 160, 1))
+    small = np.array([cv2.resize(frame, (160, 90)) for frame in originals]) + noise
+    noisy = Appearance.of(small.clip(0, 255).astype(np.uint8))
+    assert not Appearance.of(originals).is_enlarged(noisy)
 
 
 def test_of_equal_files_the_oldest_is_kept(shelf):

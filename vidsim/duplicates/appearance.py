@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
+from numpy.linalg import norm
+from numpy.typing import NDArray
 
-from vidsim.arrays import Bytes, Doubles
+from vidsim.arrays import Bytes
 
 _FLAT = 12  # Grey levels within which a line of a bar stays, in every frame.
 _GREY = 2.0  # Levels between the channels of a pixel, on average, below which there is no colour.
 
 # Bands of the horizontal spectrum, as shares of the finest detail that the smaller file can hold.
-_COARSE, _FINE, _BEYOND = (0.05, 0.25), (0.6, 0.9), (1.05, 1.4)
-_SOFTER = 0.95
-"""Enlarging blunts fine detail (to 0.6 to 0.9 of it), and so does shrinking (so the true original
-has 1.2 to 3 times as much). Set low: to take an original for an enlargement is the worse mistake.
+_COARSE, _FINE = (0.05, 0.25), (0.6, 0.9)
+_SOFTER = 0.93
+"""Enlarging blunts fine detail, and so does shrinking: an enlargement has less than the smaller
+file, and a true original more. Set low, since to discard an original is the worse mistake.
 """
-_EMPTY = 0.45  # An enlargement has little but coding noise beyond what the smaller file can hold.
+_FAITHFUL = 0.7
+"""The correlation of their fine detail. Below it, the smaller file's is noise of its own."""
+_LINES = 90
 _SAME_SHAPE = 0.03
 
 
@@ -28,33 +33,36 @@ class Appearance:
     width: int
     height: int
     in_colour: bool
-    detail: Doubles
-    """The power at each number of cycles across the picture."""
+    detail: NDArray[np.complex64]
+    """(lines, cycles): the spectrum across each of `_LINES` strips of each frame."""
 
     @classmethod
-    def of(cls, frames: Sequence[Bytes]) -> "Appearance":
+    def of(cls, frames: Sequence[Bytes]) -> Self:
         """From RGB frames of one size."""
         greys = np.array([cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in frames], np.uint8)
-        picture = greys[:, _lit(greys), _lit(greys.swapaxes(1, 2))]
-        lines = picture[:, :: 1 + picture.shape[1] // 256].astype(np.float64)
-        lines -= lines.mean(axis=2, keepdims=True)
-        width = lines.shape[2]
-        detail = (abs(np.fft.rfft(lines * np.hanning(width)) / width) ** 2).mean(axis=(0, 1))
+        pictures = greys[:, _lit(greys), _lit(greys.swapaxes(1, 2))].astype(np.float32)
+        _, height, width = pictures.shape
+        lines = np.concatenate(
+            [cv2.resize(one, (width, _LINES), interpolation=cv2.INTER_AREA) for one in pictures]
+        )
+        detail = np.fft.rfft((lines - lines.mean(axis=1, keepdims=True)) * np.hanning(width))
+        # Phases count from the picture's edge, and not from the middle of its first pixel.
+        detail *= np.exp(-1j * np.pi * np.arange(detail.shape[1]) / width)
         colour = max(np.ptp(frame[::8, ::8], axis=2).mean() for frame in frames)
-        return cls(width, picture.shape[1], bool(colour > _GREY), detail)
+        return cls(width, height, bool(colour > _GREY), detail.astype(np.complex64))
 
-    def is_enlarged(self, smaller: "Appearance") -> bool:
-        """Whether this shows no more than a smaller picture of the same moments does."""
+    def is_enlarged(self, smaller: Self) -> bool:
+        """Whether this has the fine detail of a smaller picture of the same moments, blunted."""
         if abs(self.width * smaller.height / (self.height * smaller.width) - 1) > _SAME_SHAPE:
             return False
-
-        def power(picture: Appearance, band: tuple[float, float]) -> float:
-            low, high = (round(share * len(smaller.detail)) for share in band)
-            return float(picture.detail[low : high + 1].sum() / (high + 1 - low))
-
-        ours, theirs = power(self, _FINE), power(smaller, _FINE)
-        softer = ours * power(smaller, _COARSE) < _SOFTER * theirs * power(self, _COARSE)
-        return softer and power(self, _BEYOND) < _EMPTY * ours
+        coarse, fine = (
+            np.s_[:, round(low * smaller.width / 2) : round(high * smaller.width / 2)]
+            for low, high in (_COARSE, _FINE)
+        )
+        ours, theirs = norm(self.detail[fine]), norm(smaller.detail[fine])
+        softer = ours * norm(smaller.detail[coarse]) < _SOFTER * theirs * norm(self.detail[coarse])
+        shared = np.vdot(self.detail[fine], smaller.detail[fine]).real
+        return bool(softer and shared > _FAITHFUL * ours * theirs)
 
 
 def _lit(greys: Bytes) -> slice:

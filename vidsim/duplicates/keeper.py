@@ -28,6 +28,7 @@ EFFICIENCY = {
 """Roughly how many bits of H.264 a bit of each codec is worth. Others count as `_OLD_CODEC`."""
 _OLD_CODEC = 0.5
 
+_SAME_LENGTH = 0.1  # Seconds within which two files share a clock, truer than any match's.
 _MOMENTS = (0.1, 0.2, 0.35, 0.5)  # Where frames are looked at. The file is read up to the last.
 
 
@@ -65,7 +66,7 @@ class Contest:
         if len(self._running) > 1:
             reasons.append("it has the shortest path among equals")
         winner = min(self._running, key=lambda entry: (len(entry.path), entry.path))
-        return winner, ", and ".join(reasons)
+        return winner, " and ".join(filter(None, [", ".join(reasons[:-1]), *reasons[-1:]]))
 
     def _tests(self, rules: Sequence[KeeperRule], standing: Standing) -> Iterator[_Test]:
         yield _Test("it is not missing", lambda entry: not standing.is_gone(entry))
@@ -123,7 +124,8 @@ class Contest:
         if all(other.checksum == entry.checksum for other in self._running):
             return None
         times = [share * self._anchor.duration for share in _MOMENTS]
-        if match := self._pairs.match(entry, self._anchor):
+        match = self._pairs.match(entry, self._anchor)
+        if match and abs(entry.duration - self._anchor.duration) > _SAME_LENGTH:
             times = [footage.to_query(match, seconds) for seconds in times]
         try:
             return Appearance.of(frames_at(entry.path, times, height=info_of(entry).height))
