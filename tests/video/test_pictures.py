@@ -164,7 +164,7 @@ def test_a_still_image_is_turned_by_its_exif_tag(tmp_path):
     ("change", "cause"),
     [
         (lambda data: b"words " * 100, "not an image"),
-        (lambda data: data[:200], "damaged"),
+        (lambda data: data[:20000], "damaged"),
         (lambda data: data[:16] + struct.pack(">II", 30000, 30000) + data[24:], "210 megapixels"),
     ],
 )

@@ -1,6 +1,7 @@
 """Read a still image, to search for as if it were a video of one frame."""
 
 import os
+from contextlib import suppress
 from typing import BinaryIO
 
 import av
@@ -9,6 +10,7 @@ import numpy as np
 
 from vidsim.arrays import Bytes
 from vidsim.errors import InputError
+from vidsim.video.facts import codec_name
 from vidsim.video.files import open_input, size_of
 from vidsim.video.identity import content_id
 from vidsim.video.info import SIDE, VideoInfo
@@ -40,19 +42,25 @@ def read_image(path: str | os.PathLike[str]) -> tuple[Bytes, VideoInfo]:
 
 
 def _check(path: str | os.PathLike[str], file: BinaryIO) -> str:
-    """Name the image's codec. OpenCV cannot tell a size without decoding, so FFmpeg is asked."""
+    """Name the image's codec, if it is within the limit and whole.
+
+    FFmpeg is asked because OpenCV has no limit to set, and prints its complaints on the terminal.
+    """
     guard = {"protocol_whitelist": "none", "format_whitelist": _FORMATS}
     options = {"max_pixels": str(MAX_IMAGE_PIXELS), "skip_frame": "all"}
     try:
-        with av.open(_Nameless(file), "r", options=options, container_options=guard) as container:
-            context = container.streams.video[0].cctx
-            codec, pixels = context.codec.canonical_name, context.width * context.height
-    except (av.FFmpegError, AttributeError, IndexError) as error:
+        container = av.open(_Nameless(file), "r", options=options, container_options=guard)
+    except (av.FFmpegError, OSError) as error:
         raise InputError(path, "it is not an image, or too damaged to open") from error
-    if not 0 < pixels <= MAX_IMAGE_PIXELS:
-        limit = f"{MAX_IMAGE_PIXELS // 10**6} megapixels"
-        raise InputError(path, f"the image is damaged, or larger than the limit, {limit}")
-    return codec
+    with container, suppress(av.FFmpegError):
+        for stream in container.streams.video[:1]:
+            if stream.cctx:
+                stream.cctx.options = {"max_pixels": str(MAX_IMAGE_PIXELS)}
+                stream.cctx.thread_count = 1
+                if next(container.decode(stream), None):
+                    return codec_name(stream)
+    limit = f"{MAX_IMAGE_PIXELS // 10**6} megapixels"
+    raise InputError(path, f"the image is damaged, or larger than the limit, {limit}")
 
 
 class _Nameless:
