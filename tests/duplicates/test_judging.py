@@ -160,13 +160,15 @@ def test_nothing_is_moved_for_a_partial_keeper(shelf):
     assert "the keeper is damaged" in shelf.held(shelf.survey(keep_in=[broken.parent]))["whole.mp4"]
 
 
-def slides(path, captions, crf=20):
+def slides(path, captions, crf=20, edit=np.asarray):
     """A picture for each caption, held for two seconds."""
     pages = [next(film(seed, 1, size=(640, 360))) for seed in range(len(captions))]
     for page, caption in zip(pages, captions, strict=True):
         page[300:330, 40:200] = 255
         cv2.putText(page, caption, (45, 322), 0, 0.6, (0, 0, 0), 2)
-    write_video(path, (page for page in pages for _ in range(10)), fps=5, options={"crf": str(crf)})
+    write_video(
+        path, (edit(page) for page in pages for _ in range(10)), fps=5, options={"crf": str(crf)}
+    )
 
 
 def test_slides_that_differ_in_one_figure_are_not_duplicates(shelf):
@@ -176,6 +178,15 @@ def test_slides_that_differ_in_one_figure_are_not_duplicates(shelf):
     survey = shelf.survey()
     assert shelf.duplicates(survey) == {"june.mp4": ["june-poor.mp4"]}
     assert shelf.held(survey) == {"july.mp4": "it hardly moves, and a detail differs at 0:02"}
+
+
+def test_slides_with_bars_and_other_tones_are_still_duplicates(shelf):
+    def dull_and_boxed(page):
+        return np.pad(page // 2 + 40, ((60, 60), (0, 0), (0, 0)))
+
+    slides(shelf / "june.mp4", ["Sales", "Up 17%", "Thanks"])
+    slides(shelf / "dull.mp4", ["Sales", "Up 17%", "Thanks"], crf=26, edit=dull_and_boxed)
+    assert shelf.duplicates(shelf.survey()) == {"june.mp4": ["dull.mp4"]}
 
 
 def test_two_recordings_of_an_empty_room_are_not_duplicates(shelf):

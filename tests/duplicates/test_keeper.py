@@ -45,6 +45,16 @@ def test_unedited_comes_before_picture_quality(shelf, edit):
     assert kept(shelf) == ("plain.mp4", "it is not cropped or overlaid")
 
 
+@pytest.mark.parametrize("finder", ["edited.mp4", "plain.mp4"])
+def test_a_match_found_from_one_side_only_is_enough(shelf, monkeypatch, finder):
+    shelf.add("edited.mp4", edit=cropped)
+    shelf.add("plain.mp4", **SMALL)
+    shelf.library.index(shelf.folder)
+    found = [pair for pair in shelf.library.overlaps() if shelf.name(pair[0].path) == finder]
+    monkeypatch.setattr(shelf.library, "overlaps", lambda **options: found)
+    assert shelf.duplicates(shelf.survey()) == {"plain.mp4": ["edited.mp4"]}
+
+
 def test_colour_comes_before_picture_quality(shelf):
     shelf.add("grey.mp4", edit=grey)
     shelf.add("plain.mp4", **SMALL)

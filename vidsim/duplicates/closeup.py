@@ -4,12 +4,14 @@ Thumbnails tell films apart by their motion. Two sets of slides on one template,
 one camera, may differ only in details that no thumbnail holds.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 import cv2
 import numpy as np
 
 from vidsim.arrays import Bytes, Doubles, Floats
+from vidsim.duplicates.superposition import Clock
 from vidsim.features.thumbnails import CHUNK, RATE, Thumbnails
 from vidsim.video.stills import frames_at
 
@@ -23,6 +25,7 @@ _MOST_MOMENTS = 60  # Each costs the decoding of a few seconds of both files.
 
 HEIGHT = 360
 """Pixels. Shows a changed word on a slide, and averages away most of a codec's noise."""
+_FITTING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-4)
 _BLUR = 1.5
 _TOLERANCE = 24  # Grey levels, after the blur.
 
@@ -56,32 +59,50 @@ def still_moments(motion: Doubles) -> list[float]:
 
 
 def first_difference(
-    copy: str,
-    keeper: str,
-    moments: Sequence[float],
-    to_keeper: Callable[[float], float],
-    height: int,
+    copy: str, keeper: str, moments: Sequence[float], clock: Clock, mapping: Doubles, height: int
 ) -> float | None:
-    """The first of the copy's moments at which its picture is not the keeper's, or None."""
+    """The first of the copy's moments at which its picture is not the keeper's, or None.
+
+    `clock` and `mapping` take a time and a point of the copy to the keeper's.
+    """
     steps = (-1 / RATE, 0, 1 / RATE)
-    times = [to_keeper(moment) + step for moment in moments for step in steps]
+    times = [clock(moment) + step for moment in moments for step in steps]
     theirs = iter(frames_at(keeper, times, height=height))
     for moment, ours in zip(moments, frames_at(copy, moments, height=height), strict=True):
-        if _differs(ours, [next(theirs) for _ in steps]):
+        if _differs(ours, [next(theirs) for _ in steps], mapping):
             return moment
     return None
 
 
-def _differs(frame: Bytes, around: Sequence[Bytes]) -> bool:
+def _differs(frame: Bytes, around: Sequence[Bytes], mapping: Doubles) -> bool:
     """Whether a frame departs from the keeper's frames around it, where those agree."""
-    size = frame.shape[1], frame.shape[0]
-    ours = _soften(frame, size)
-    theirs = np.stack([_soften(other, size) for other in around])
-    moving = cv2.dilate((np.ptp(theirs, axis=0) > _MOTION).astype(np.uint8), np.ones((9, 9)))
-    difference = ours - theirs.mean(axis=0)
-    return bool((abs(difference - np.median(difference)) * (moving == 0)).max() > _TOLERANCE)
+    ours, *greys = (
+        cv2.cvtColor(f, cv2.COLOR_RGB2GRAY).astype(np.float32) for f in (frame, *around)
+    )
+    warp = _fitted(ours, greys[1], mapping)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    *laid, covered = (
+        cv2.warpAffine(grey, warp, ours.shape[::-1], flags=flags)
+        for grey in (*greys, np.ones_like(greys[0]))
+    )
+    soft, *theirs = (cv2.GaussianBlur(grey, (0, 0), _BLUR) for grey in (ours, *laid))
+    unsure = (np.ptp(theirs, axis=0) > _MOTION) | (covered < 0.99)
+    calm = cv2.dilate(unsure.astype(np.uint8), np.ones((9, 9))) == 0
+    if not calm.any():
+        return True
+    # A curve from the keeper's tones to the copy's forgives a regrade, but nothing local.
+    tones = np.vander(theirs[1][calm] / 255, 4)
+    curve = np.linalg.lstsq(tones, soft[calm])[0]
+    return bool(abs(tones @ curve - soft[calm]).max() > _TOLERANCE)
 
 
-def _soften(frame: Bytes, size: tuple[int, int]) -> Floats:
-    grey = cv2.resize(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_AREA)
-    return np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), _BLUR), np.float32)
+def _fitted(ours: Floats, theirs: Floats, mapping: Doubles) -> Floats:
+    """The (2, 3) map between two frames' pixels, made exact from a rough one where it can be."""
+    to_ours, to_theirs = (
+        np.array([[width, 0, -0.5], [0, height, -0.5], [0, 0, 1]])
+        for height, width in (ours.shape, theirs.shape)
+    )
+    warp = (to_theirs @ mapping @ np.linalg.inv(to_ours))[:2].astype(np.float32)
+    with suppress(cv2.error):  # A picture with too little in it gives nothing to fit.
+        warp = cv2.findTransformECC(ours, theirs, warp.copy(), cv2.MOTION_AFFINE, _FITTING)[1]
+    return np.asarray(warp, np.float32)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from vidsim.arrays import Doubles
 from vidsim.duplicates.superposition import Superposition, agreeing_spans
 from vidsim.features.thumbnails import Thumbnails
 from vidsim.locate.coverage import unmatched_seconds
@@ -19,7 +20,7 @@ _SPEED = 0.05  # Film that is shown at 25 frames a second runs 4% fast, and is t
 _STRAY = 1.0  # Seconds by which the end of a segment may lie off the line through them all.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Difference:
     """How the picture of a match's query differs from its reference's."""
 
@@ -27,8 +28,8 @@ class Difference:
     """Seconds, blank ones apart, that only the query shows."""
     lacking: float
     """Those that only the reference shows."""
-    reframed: bool
-    """Whether one shows less of the picture than the other, or more around it."""
+    mapping: Doubles | None
+    """The (3, 3) map from the query's frame to the reference's; None if they are framed apart."""
     edited: int
     """1 if the query is the cropped or overlaid one, -1 if the reference is, or else 0."""
 
@@ -48,11 +49,10 @@ def difference(query: Thumbnails, reference: Thumbnails, match: Match) -> Differ
         ours = [(s.query_start, s.query_end) for s in match.segments]
         ends = [(s.reference_start, s.reference_end) for s in match.segments]
         theirs = [(min(pair), max(pair)) for pair in ends]
-        edited = edited or "overlaid" in found
     return Difference(
         extra=unmatched_seconds(query, ours),
         lacking=unmatched_seconds(reference, theirs),
-        reframed=not laid,
+        mapping=laid.theirs.window @ np.linalg.inv(laid.ours.window) if laid else None,
         edited=edited,
     )
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from vidsim.arrays import Floats
+from vidsim.arrays import Doubles, Floats
 from vidsim.duplicates import closeup, footage, listening
 from vidsim.duplicates.model import info_of
 from vidsim.library.entry import Entry
@@ -23,13 +23,14 @@ from vidsim.video.info import Track
 _BLOCK = 1 << 20
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Case:
     """A copy against which its fingerprint has raised nothing."""
 
     copy: Entry
     keeper: Entry
     match: Match
+    mapping: Doubles | None
     still_moments: tuple[float, ...] = ()
 
     def __str__(self) -> str:
@@ -66,10 +67,13 @@ def _picture(case: Case, progress: Progress) -> Iterator[str]:
         yield "it has a second video track"
     if not case.still_moments:
         return
+    if case.mapping is None:
+        yield "it hardly moves and is framed differently, so its details cannot be compared"
+        return
     height = min(closeup.HEIGHT, *(info_of(entry).height for entry in (case.copy, case.keeper)))
     to_keeper = partial(footage.to_reference, case.match)
     seconds = closeup.first_difference(
-        case.copy.path, case.keeper.path, case.still_moments, to_keeper, height
+        case.copy.path, case.keeper.path, case.still_moments, to_keeper, case.mapping, height
     )
     progress(1)
     if seconds is not None:

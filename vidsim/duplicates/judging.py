@@ -50,7 +50,7 @@ def _from_fingerprints(
         return ()
     if keeper.cause:
         return ("the keeper is damaged",)
-    case = Case(copy=copy.entry, keeper=keeper, match=copy.match)
+    case = Case(copy=copy.entry, keeper=keeper, match=copy.match, mapping=difference.mapping)
     if copy.entry.cause:
         return case
     motion = closeup.motion(library.fingerprint(copy.entry).thumbnails)
@@ -71,6 +71,6 @@ def _objection(copy: Copy, difference: footage.Difference, *, frozen: bool) -> s
         return "it is cut differently, or runs at another speed"
     if edits & _WITHIN:
         return "one of the two shows it within another picture"
-    if difference.reframed and not edits & _REFRAMINGS:
+    if difference.mapping is None and not edits & _REFRAMINGS:
         return "it is framed differently"
     return None

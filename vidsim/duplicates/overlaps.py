@@ -31,9 +31,7 @@ def _overlap(pairs: Pairs, query: Entry, reference: Entry) -> Overlap | None:
     """With the shorter video as the query, so that a clip is "contained"."""
     if (query.duration, query.path) > (reference.duration, reference.path):
         query, reference = reference, query
-    for ours, theirs in (query, reference), (reference, query):
-        if match := pairs.direct(ours, theirs):
-            if match.verdict == "same":
-                return None
-            return Overlap(query=ours, reference=theirs, match=match)
-    return None
+    match = pairs.direct(query, reference)
+    if match is None or match.verdict == "same":
+        return None
+    return Overlap(query=query, reference=reference, match=match)

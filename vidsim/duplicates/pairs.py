@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,6 +27,8 @@ It decides only where a pair is listed: a file with footage of its own is never 
 """
 CROWD = 4
 """Copies enough to fill each other's search results, and so to hide further ones."""
+_OPPOSITES = {"cropped": "extended", "inset": "extracted", "bars": "unbarred"}
+_OPPOSITES |= {opposite: edit for edit, opposite in _OPPOSITES.items()}
 _POSTS_A_COPY = 3  # About how many signposts of one copy lie near a vector of another.
 
 
@@ -91,6 +94,8 @@ class Pairs:
         ours, theirs = self._library.fingerprint(query), self._library.fingerprint(reference)
         if twins:  # Even if they show nothing that the locator can hold on to.
             return comparison.match(ours, theirs, _whole(query.duration))
+        if back := self.found.get((reference, query)):
+            return comparison.match(ours, theirs, _turned(back))
         corpus = MemoryCorpus([theirs.thumbnails])
         findings = locate(ours.thumbnails, corpus, self._library.config.match)
         accepted = [finding for finding in findings if finding.accepted]
@@ -139,6 +144,23 @@ def is_alike(query: Entry, reference: Entry, match: Match) -> bool:
 
 def _as_query(entry: Entry) -> tuple[bool, bool]:
     return not entry.quick, not entry.cause
+
+
+def _turned(match: Match) -> Finding:
+    """A match as its reference would have found it."""
+    segments = [
+        replace(
+            segment,
+            query_start=segment.reference_start,
+            query_end=segment.reference_end,
+            reference_start=segment.query_start,
+            reference_end=segment.query_end,
+            speed=1 / (segment.speed or 1),
+            edits=tuple(_OPPOSITES.get(edit, edit) for edit in segment.edits),
+        )
+        for segment in sorted(match.segments, key=lambda segment: segment.reference_start)
+    ]
+    return Finding(video=0, score=match.score, accepted=True, segments=tuple(segments))
 
 
 def _whole(duration: float) -> Finding:

@@ -21,7 +21,7 @@ Clock = Callable[[float], float]
 
 _COARSE, _FINE = (20, 20), (48, 48)
 _INNER = slice(2, -2)  # Clear of the edges of bars, which are found only roughly.
-_FITS = 0.6  # The usual likeness below which one of the two is cropped or otherwise reframed.
+_FITS = 0.5  # The usual likeness below which one of the two is cropped or otherwise reframed.
 _AGREES = 0.6  # The share of the usual likeness that a tick must reach.
 _BLANK = 0.05  # Mean squared texture that is too faint to disagree.
 _REACH = 2  # Ticks by which the match's clock may be wrong.

@@ -39,11 +39,13 @@ def samples(
 def _frames(source: Source, track: int, progress: Progress) -> Iterator[av.AudioFrame]:
     stream = source.container.streams.audio[track]
     bad = 0
-    for packet in source.container.demux(stream):
+    for packet in source.container.demux():
         if packet.pos is not None:
             progress(min(packet.pos / source.size, 1))
+        if packet.stream_index != stream.index:
+            continue
         try:
-            yield from packet.decode()
+            yield from stream.decode(packet)
         except av.FFmpegError:
             bad += 1
             if bad > _MAX_BAD_PACKETS:
