@@ -45,8 +45,7 @@ def identification(result: Identification, *, terminal: bool) -> Iterator[str]:
         yield "  " + "  ".join(
             [*heading, _score(match), text.dim("  ".join(wording.distances(match)))]
         )
-        bars = timelines(match, ("clip", "source"), terminal=terminal, indent=4)
-        yield from bars[1:] if still else bars
+        yield from timelines(match, ("clip", "source"), terminal=terminal, indent=4)
         for segment in match.segments:
             here, there = wording.times(segment)
             verb = "is" if match.accepted else "resembles"
@@ -61,12 +60,9 @@ def timelines(
 ) -> list[str]:
     """A bar for the query and one for the reference, which show the time that matches."""
     lines = [
-        [
-            label,
-            _bar(side, _colour(match), terminal),
-            f"{text.percent(side.coverage):>4} of {text.clock(side.duration)}",
-        ]
+        [label, _bar(side, _colour(match), terminal), wording.matched(side)]
         for label, side in zip(labels, Timeline.of(match), strict=True)
+        if side.duration  # A still picture has no timeline.
     ]
     return text.table(lines, indent=indent)
 

@@ -2,6 +2,7 @@
 
 from vidsim.locate.segment import Segment
 from vidsim.reports import text
+from vidsim.reports.timeline import Timeline
 from vidsim.results import Comparison, Identification, Match
 from vidsim.video.suffixes import IMAGE_SUFFIXES
 
@@ -61,6 +62,13 @@ def identified(result: Identification) -> str:
 def is_still(path: str) -> bool:
     """Whether a query is a picture, which has no times of its own."""
     return path.lower().endswith(tuple(IMAGE_SUFFIXES))
+
+
+def matched(timeline: Timeline) -> str:
+    """How much of a video matches."""
+    is_instant = timeline.runs and not timeline.coverage
+    share = "one frame" if is_instant else text.percent(timeline.coverage)
+    return f"{share:>4} of {text.clock(timeline.duration)}"
 
 
 def times(segment: Segment) -> tuple[str, str]:
