@@ -46,7 +46,7 @@ class Thumbnails:
         """Which of those ticks show their own moment, and not an earlier one held over."""
         if not self.guessed:
             return np.ones(stop - first, bool)
-        return np.unpackbits(np.frombuffer(self.guessed, np.uint8))[first:stop] == 0
+        return ~np.unpackbits(np.frombuffer(self.guessed, np.uint8))[first:stop].astype(bool)
 
 
 class ThumbnailCollector:
@@ -61,6 +61,7 @@ class ThumbnailCollector:
         self._sparse = sparse
         self._times: Doubles = np.empty(0)
         self._greys: Bytes = np.empty((0, SIDE * SIDE), np.uint8)
+        self._pictures: Bytes = self._greys
         self._chunks: list[bytes] = []
         self._guessed = bytearray()
 
@@ -88,6 +89,11 @@ class ThumbnailCollector:
         weights[totals == 0, held[totals == 0]] = 1
         weights /= weights.sum(axis=1, keepdims=True)
         pictures = np.rint(weights @ self._greys.astype(np.float32)).astype(np.uint8)
-        self._chunks.append(flipbook.pack(pictures.reshape(count, SIDE, SIDE)))
+        # A picture that is held for hours gives the same chunk over and over.
+        repeated = np.array_equal(pictures, self._pictures)
+        self._chunks.append(
+            self._chunks[-1] if repeated else flipbook.pack(pictures.reshape(count, SIDE, SIDE))
+        )
+        self._pictures = pictures
         self._guessed += np.packbits(self._sparse & (totals < 0.5)).tobytes()
         self._times, self._greys = self._times[held[-1] :], self._greys[held[-1] :]

@@ -52,7 +52,7 @@ class Intake:
             info=made.info,
             quick=made.quick,
             fingerprint=to_bytes(made),
-            signposts=pack(signposts(made.thumbnails)),
+            signposts=pack(signposts(made.thumbnails, lambda _: progress(_DECODING))),
         )
 
 

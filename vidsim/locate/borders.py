@@ -6,16 +6,24 @@ from vidsim.arrays import Doubles, Floats
 from vidsim.locate.geometry import WHOLE, Rect
 from vidsim.video.info import SIDE
 
+FAINT, CLEAR = 0.15, 0.25
+"""Strengths of an outline: worth trying in a query, and worth room in the index."""
+
 # Grey levels by which a bar may vary. More would trim dark scenery; less would keep noisy bars.
 _FLAT = 3.5
 # The share of a bar's inner edge that the picture must touch, or it is only a dark or blank margin.
 _TOUCHING = 0.3
+# It must also touch this share of what it fills a little further in, or it is a figure on a ground.
+_ABRUPT = 0.8
 # The smallest inset, in pixels a side. A smaller one holds too little to verify.
-_SMALLEST = 14
+_SMALLEST = 12
 # Lines tried as sides of an inset, each way. The work grows with the fourth power.
 _LINES = 7
-# The strength granted to the frame's own edge as a side, for pictures that reach it.
-_FRAME_EDGE = 0.35
+# Frames that an outline is looked for in.
+_FRAMES = 8
+# The trust in an outline by its number of sides, the others being the frame's own edges. A single
+# line is usually a horizon.
+_TRUST = np.array([0, 0.6, 0.95, 1, 1.2])
 
 
 def picture(frames: Floats) -> Rect:
@@ -30,7 +38,9 @@ def _bar(frames: Floats) -> float:
     lit = (abs(frames - level).mean(axis=0) > _FLAT).mean(axis=1)
     lit = np.maximum(lit, lit[::-1])[: SIDE // 2]
     rows = int((lit > 0.1).argmax())
-    if not rows or lit[rows : rows + 2].max() < _TOUCHING:
+    if not rows or lit[rows : rows + 2].max() < max(
+        _TOUCHING, _ABRUPT * lit[rows : rows + 7].max()
+    ):
         return 0
     return min(rows + 0.5, (SIDE - _SMALLEST) / 2) / SIDE
 
@@ -40,6 +50,7 @@ def insets(frames: Floats, most: int, strength: float) -> list[Rect]:
 
     `strength`, from 0 to 1, is how much of an outline must show.
     """
+    frames = frames[:: -(-len(frames) // _FRAMES)]
     columns, upright = _lines(frames)
     rows, level = _lines(frames.swapaxes(1, 2))
     left, right = np.triu_indices(len(columns), 1)
@@ -49,7 +60,17 @@ def insets(frames: Floats, most: int, strength: float) -> list[Rect]:
         [(upright[rows[bottom], x] - upright[rows[top], x]) / height for x in (left, right)]
         + [(level[columns[right], y] - level[columns[left], y]) / width for y in (top, bottom)]
     )
-    scores = (sides.mean(axis=0) + sides.min(axis=0)) / 2
+    inner = np.stack(
+        np.broadcast_arrays(
+            *(
+                lines % SIDE > 0
+                for lines in (columns[left], columns[right], rows[top], rows[bottom])
+            )
+        )
+    )
+    count = inner.sum(axis=0)
+    weakest = sides.min(axis=0, where=inner, initial=1)
+    scores = _TRUST[count] * (sides.sum(axis=0) / np.maximum(count, 1) + weakest) / 2
     scores *= (np.minimum(width, height) >= _SMALLEST) * (width * height / SIDE**2) ** 0.1
     found = [WHOLE]
     for y, x in zip(*np.unravel_index(np.argsort(-scores, None)[:30], scores.shape), strict=True):
@@ -64,10 +85,10 @@ def insets(frames: Floats, most: int, strength: float) -> list[Rect]:
 
 def _lines(frames: Floats) -> tuple[np.ndarray, Doubles]:
     """The likeliest upright edges: their columns, and their strengths summed down the rows."""
-    strengths = np.full((SIDE, SIDE + 1), _FRAME_EDGE)
+    strengths = np.zeros((SIDE, SIDE + 1))
     seams = [_seams(frames)]
     if len(frames) > 2:
-        seams.append(_seams(frames[2:] - frames[:-2]))
+        seams.append(_seams(np.diff(frames, axis=0)))
     strengths[:, 1:-1] = np.max(seams, axis=0)
     sums = np.concatenate([np.zeros((1, SIDE + 1)), strengths.cumsum(axis=0)])
     best = (sums[2 * _SMALLEST :] - sums[: -2 * _SMALLEST]).max(axis=0)

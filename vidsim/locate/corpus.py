@@ -10,7 +10,6 @@ from vidsim.features.thumbnails import Thumbnails
 from vidsim.locate.signposts import PLACE_BITS, signposts
 
 
-
 class Corpus(Protocol):
     """Numbered videos whose signposts can be searched."""
 

@@ -39,6 +39,10 @@ class Rect(NamedTuple):
             self.top + share.bottom * self.height,
         )
 
+    def shrunk(self, by: float) -> "Rect":
+        """This rectangle with every side moved inwards."""
+        return Rect(self.left + by, self.top + by, self.right - by, self.bottom - by)
+
     def meet(self, other: "Rect") -> "Rect":
         """What the two have in common."""
         return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
@@ -50,9 +54,11 @@ class Rect(NamedTuple):
 
     def through(self, mapping: Doubles) -> "Rect":
         """The upright rectangle that fits inside this one's image under a map."""
-        corners = np.array([self[:2], self[2:], (self.left, self.bottom), (self.right, self.top)])
-        ordered = np.sort(project(mapping, corners), axis=0)
-        return Rect(*ordered[1:3].ravel().tolist())
+        (a, b, c), (d, e, f), (g, h, i) = mapping.tolist()
+        corners = [(x, y, g * x + h * y + i) for x in self[::2] for y in self[1::2]]
+        _, left, right, _ = sorted((a * x + b * y + c) / w for x, y, w in corners)
+        _, top, bottom, _ = sorted((d * x + e * y + f) / w for x, y, w in corners)
+        return Rect(left, top, right, bottom)
 
 
 WHOLE = Rect(0, 0, 1, 1)

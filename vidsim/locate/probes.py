@@ -1,13 +1,14 @@
 """The ways of looking at a query. The query is varied so that the index need not be."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vidsim.arrays import Bools, Doubles, Floats, Ints
 from vidsim.locate import borders
-from vidsim.locate.descriptors import DIMENSIONS, describe, turn
+from vidsim.locate.descriptors import describe, turn
 from vidsim.locate.geometry import ORIENTATIONS, WHOLE, placing
 from vidsim.locate.signposts import BLOCK, CENTRE
 from vidsim.locate.texture import warp
@@ -16,16 +17,18 @@ from vidsim.video.info import SIDE
 # Neighbouring windows lie this share of their size apart; a descriptor forgives half of it.
 _STEP = 0.16
 # Window shapes, as shares of the picture's width and height. The tall ones are cuts for phones.
-_SIZES = (1, 0.82, 0.67, 0.55, 0.45)
+_SIZES = (1, 0.82, 0.67, 0.55)
 _SHAPES = [
     *((w, h) for i, w in enumerate(_SIZES) for h in _SIZES[max(i - 1, 0) : i + 2]),
     *((w, 1) for w in (0.56, 0.42, 0.32)),
-    (0.45, 0.82),
+    (0.45, 0.45),
+    (0.85, 0.48),
 ]
 # Each window is tried once in this many ticks, unless the query is too short to take turns.
 _TURNS = 8
 # Tilts, in radians, of a picture of the commonest shape.
 _TILTS, _ASPECT = np.radians([-13, -6, 6, 13]), 16 / 9
+_CENTRING = np.linalg.inv(placing(WHOLE))
 
 
 def _intervals(size: float) -> list[tuple[float, float]]:
@@ -35,6 +38,7 @@ def _intervals(size: float) -> list[tuple[float, float]]:
     return [(centre - size / 2, centre + size / 2) for centre in centres]
 
 
+# Shuffled, so that each turn has windows of every kind.
 _GRID = np.random.default_rng(0).permutation(
     [
         (left, top, right, bottom)
@@ -47,60 +51,72 @@ _GRID = np.random.default_rng(0).permutation(
 
 @dataclass(frozen=True, eq=False)
 class Probes:
-    """Descriptors of a query's windows."""
+    """n descriptors of a query's windows."""
 
     vectors: Floats
     """(n, DIMENSIONS)"""
     ticks: Ints
-    """(n,) the frame of each."""
+    """The frame of each."""
     windows: Doubles
     """(n, 3, 3) maps from the square between -1 and 1 into the frame."""
+    likely: Bools
+    """Whether the window is a whole picture, upright, as in most copies."""
+    negative: Bools
+    """Whether light and dark are exchanged."""
 
 
-def probes(frames: Floats, seen: Bools) -> tuple[Probes, Probes]:
-    """The likely and the unlikely windows of the seen frames among (n, SIDE, SIDE)."""
-    likely: list[Probes] = []
-    unlikely: list[Probes] = []
+def probes(frames: Floats, seen: Bools) -> Probes | None:
+    """Describe the seen frames among (n, SIDE, SIDE); None if they show nothing."""
     turns = int(np.clip(seen.sum() // 4, 1, _TURNS))
-    every = np.arange(len(frames))
-    for block in np.array_split(every, max(1, round(len(frames) / BLOCK))):
-        if not len(ticks := block[seen[block]]):
-            continue
-        picture = borders.picture(frames[ticks])
-        pictures = dict.fromkeys([picture, *borders.insets(frames[ticks], 3, 0.2), WHOLE])
-        windows = np.array([*pictures, picture.part(CENTRE)])
-        likely += _look(frames, ticks[:: -(-turns // 4)], windows, range(2))
-        unlikely += _look(frames, ticks[:: -(-turns // 2)], windows, range(2, 8))
-        unlikely += _tilted(frames, ticks[:: -(-turns // 2)], placing(picture))
-        grid = np.array(picture[:2] * 2) + _GRID * ([picture.width, picture.height] * 2)
-        for number in range(turns):
-            unlikely += _look(frames, ticks[number::turns], grid[number::turns], range(2))
-    return _joined(likely), _joined(unlikely)
+    blocks = np.array_split(np.arange(len(frames)), max(1, round(len(frames) / BLOCK)))
+    looks = [
+        look
+        for block in blocks
+        if seen[block].any()
+        for look in _looks(frames, block[seen[block]], turns)
+        if len(look.ticks)
+    ]
+    columns = zip(*(vars(look).values() for look in looks), strict=True)
+    return Probes(*map(np.concatenate, columns)) if looks else None
 
 
-def _look(frames: Floats, ticks: Ints, windows: Doubles, orientations: range) -> Iterator[Probes]:
-    if not len(ticks):
-        return
-    vectors = describe(frames[ticks], windows)
-    frame, window = np.nonzero(vectors.any(axis=2))
-    vectors, maps = vectors[frame, window], placing(windows)
-    for way in orientations:
-        yield Probes(turn(vectors, way), ticks[frame], (maps @ ORIENTATIONS[way])[window])
+def _looks(frames: Floats, ticks: Ints, turns: int) -> Iterator[Probes]:
+    """Every way of looking at one block of ticks."""
+    picture = borders.picture(frames[ticks])
+    pictures = dict.fromkeys([picture, *borders.insets(frames[ticks], 3, borders.FAINT), WHOLE])
+    windows = np.array([picture.part(CENTRE), *pictures])
+    often, seldom = ticks[:: math.ceil(turns / 4)], ticks[:: math.ceil(turns / 2)]
+    look = _look(frames[often], often, windows)
+    yield from _mirrored(replace(look, likely=~look.likely))
+    look = _look(frames[seldom], seldom, windows)
+    yield from (_turned(look, way) for way in range(2, len(ORIENTATIONS)))
+    look = _look(frames[seldom], seldom, windows[:2])
+    yield from _mirrored(replace(look, vectors=-look.vectors, negative=~look.negative))
 
-
-def _tilted(frames: Floats, ticks: Ints, picture: Doubles) -> Iterator[Probes]:
     for angle in _TILTS:
-        cos, sin = np.cos(angle), np.sin(angle)
-        tilt = picture @ np.array([[cos, -sin / _ASPECT, 0], [sin * _ASPECT, cos, 0], [0, 0, 1]])
-        level = warp(frames[ticks], tilt, (SIDE, SIDE))
-        back = tilt @ np.linalg.inv(placing(WHOLE))
-        for seen in _look(level, np.arange(len(ticks)), np.array([WHOLE, CENTRE]), range(2)):
-            yield Probes(seen.vectors, ticks[seen.ticks], back @ seen.windows)
+        cos, sin = math.cos(angle), math.sin(angle)
+        tilt = placing(picture) @ [[cos, -sin / _ASPECT, 0], [sin * _ASPECT, cos, 0], [0, 0, 1]]
+        look = _look(warp(frames[seldom], tilt, (SIDE, SIDE)), seldom, np.array([WHOLE, CENTRE]))
+        yield from _mirrored(replace(look, windows=tilt @ _CENTRING @ look.windows))
+
+    grid = np.array(picture[:2] * 2) + _GRID * ([picture.width, picture.height] * 2)
+    for number in range(min(turns, len(ticks))):
+        mine = ticks[number::turns]
+        yield from _mirrored(_look(frames[mine], mine, grid[number::turns]))
 
 
-def _joined(parts: list[Probes]) -> Probes:
-    return Probes(
-        np.concatenate([np.empty((0, DIMENSIONS), np.float32), *(part.vectors for part in parts)]),
-        np.concatenate([np.empty(0, np.int64), *(part.ticks for part in parts)]),
-        np.concatenate([np.empty((0, 3, 3)), *(part.windows for part in parts)]),
-    )
+def _look(frames: Floats, ticks: Ints, windows: Doubles) -> Probes:
+    vectors = describe(frames, windows)
+    frame, window = np.nonzero(vectors.any(axis=2))
+    no = np.zeros(len(frame), bool)
+    return Probes(vectors[frame, window], ticks[frame], placing(windows)[window], no, no)
+
+
+def _turned(look: Probes, way: int) -> Probes:
+    windows = (look.windows.reshape(-1, 3) @ ORIENTATIONS[way]).reshape(-1, 3, 3)
+    return Probes(turn(look.vectors, way), look.ticks, windows, look.likely, look.negative)
+
+
+def _mirrored(look: Probes) -> tuple[Probes, Probes]:
+    """A look as it is, and in a mirror."""
+    return look, _turned(look, 1)

@@ -9,6 +9,7 @@ from vidsim.features.thumbnails import RATE, Thumbnails
 from vidsim.locate import borders
 from vidsim.locate.descriptors import DIMENSIONS, describe
 from vidsim.locate.geometry import WHOLE, Rect
+from vidsim.progress import Progress, unwatched
 
 __all__ = ["DIMENSIONS", "PLACE_BITS", "Signposts", "read_keys", "signposts"]
 
@@ -26,11 +27,12 @@ CENTRE = Rect(0.25, 0.25, 0.75, 0.75)
 # Windows of the picture, each with the fewest ticks between its signposts. The strips are what a
 # cut for phones keeps. Every further signpost makes the library larger and the search slower.
 _WINDOWS = {
-    WHOLE: 2,
-    CENTRE: 4,
-    Rect(0.37, 0.1, 0.63, 0.9): 4,
-    Rect(0.17, 0.1, 0.43, 0.9): 8,
-    Rect(0.57, 0.1, 0.83, 0.9): 8,
+    WHOLE: 3,
+    CENTRE: 6,
+    Rect(0.39, 0.16, 0.61, 0.84): 5,
+    Rect(0.2, 0.16, 0.42, 0.84): 7,
+    Rect(0.58, 0.16, 0.8, 0.84): 7,
+    **{Rect(x, y, x + 0.44, y + 0.44): 9 for x in (0.13, 0.43) for y in (0.13, 0.43)},
 }
 _INSET_GAP = 4
 # A window this like its last signpost needs no new one, until this many ticks have passed.
@@ -47,7 +49,7 @@ class Signposts:
     """(n,), each under 2 ** PLACE_BITS."""
 
 
-def signposts(thumbnails: Thumbnails) -> Signposts:
+def signposts(thumbnails: Thumbnails, progress: Progress = unwatched) -> Signposts:
     """Describe a video for the search index."""
     vectors, places = [], []
     latest: dict[int, tuple[int, Floats]] = {}
@@ -63,9 +65,11 @@ def signposts(thumbnails: Thumbnails) -> Signposts:
             then, before = latest.get(window, (-_LONGEST_GAP, vector))
             waited = tick - then
             if waited >= _LONGEST_GAP or (waited >= gaps[window] and vector @ before < _UNCHANGED):
-                latest[window] = tick, vector
+                # The first wait is cut short by turns, so that windows sample different moments.
+                latest[window] = tick - (0 if window in latest else window % gaps[window]), vector
                 vectors.append(vector.copy())
                 places.append(tick << _TICK_SHIFT | codes[window])
+        progress(stop / thumbnails.count)
     return Signposts(
         np.array(vectors, np.float32).reshape(-1, DIMENSIONS), np.array(places, np.int64)
     )
@@ -81,7 +85,9 @@ def read_keys(keys: Ints) -> tuple[Ints, Ints, Doubles]:
 def _windows(frames: Floats) -> tuple[Ints, list[int]]:
     """The windows to describe in one block, in whole steps, and the least gap of each."""
     picture = borders.picture(frames)
-    insets = [rect for rect in borders.insets(frames, 2, 0.3) if rect.likeness(picture) < 0.8]
+    insets = [
+        rect for rect in borders.insets(frames, 2, borders.CLEAR) if rect.likeness(picture) < 0.8
+    ]
     rects = [*map(picture.part, _WINDOWS), *insets]
     gaps = [*_WINDOWS.values(), *[_INSET_GAP] * len(insets)]
     return np.rint(np.array(rects) * _SIDE_STEPS).astype(np.int64), gaps

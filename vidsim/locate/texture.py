@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vidsim.arrays import Doubles, Floats
-from vidsim.locate.geometry import project
+from vidsim.locate.geometry import Rect, project
 from vidsim.video.info import SIDE
 
 Shape = tuple[int, int]
@@ -18,6 +18,8 @@ _FINEST, _COARSEST, _NEIGHBOURHOOD = 0.6, 2.0, 3.0
 _NOISE = 0.8
 # The share of a picture's mean energy added to each neighbourhood's, so that flat parts stay flat.
 _CALM = 0.15
+# The width in cells of the patches that agree or clash, and the energy too faint to clash.
+_PATCH, _FAINT = 1.2, 0.3
 
 
 @lru_cache(maxsize=256)
@@ -35,8 +37,9 @@ def blur(pictures: Floats, down: float, across: float) -> Floats:
     return result
 
 
-def soften(frames: Floats, window: Doubles, shape: Shape) -> Floats:
-    """Blur frames just enough for `warp` to sample that window without aliasing."""
+def soften(frames: Floats, windows: Doubles, shape: Shape) -> Floats:
+    """Blur frames just enough for `warp` to sample those windows without aliasing."""
+    window = windows.reshape(-1, 3, 3).mean(axis=0)
     steps = np.linalg.norm(window[:2, :2] / window[2, 2] * 2 * SIDE / shape[::-1], axis=1)
     across, down = np.sqrt(np.maximum((_FINEST * steps) ** 2 - 0.25, 0.04)).round(1).tolist()
     return blur(frames, down, across)
@@ -52,6 +55,13 @@ def warp(frames: Floats, windows: Doubles, shape: Shape) -> Floats:
     return np.asarray(sampled, np.float32).reshape(-1, *shape)
 
 
+def shrink(frames: Floats, rect: Rect, shape: Shape) -> Floats:
+    """What `soften` and `warp` give for an upright rectangle, in a third of the time."""
+    down, across = _sampler(*rect[1::2], shape[0]), _sampler(*rect[::2], shape[1])
+    result: Floats = down @ (frames.reshape(-1, SIDE) @ across.T).reshape(len(frames), SIDE, -1)
+    return result
+
+
 def texture(pictures: Floats) -> Floats:
     """The detail of (n, rows, columns) pictures: about 1 in size, and about 0 where blank."""
     detail = pictures - blur(pictures, _COARSEST, _COARSEST)
@@ -61,9 +71,42 @@ def texture(pictures: Floats) -> Floats:
     return detail
 
 
+def textures(frames: Floats, windows: Doubles, shape: Shape) -> Floats:
+    """The textures of what `warp` samples."""
+    return texture(warp(soften(frames, windows, shape), windows, shape))
+
+
+def correlation(a: Floats, b: Floats) -> Floats:
+    """The cosine between each pair along the first axis; 0 where either is blank."""
+    a, b = a.reshape(len(a), -1), b.reshape(len(b), -1)
+    result: Floats = np.vecdot(a, b) / np.sqrt((np.vecdot(a, a) + 1) * (np.vecdot(b, b) + 1))
+    return result
+
+
+def agreement(a: Floats, b: Floats) -> Floats:
+    """Where (..., n, rows, columns) textures agree over their n pairs, as (..., rows, columns).
+
+    It is near 1 where they are alike or both blank, and 0 where they clash.
+    """
+    clash, energy = blur(np.stack([(a - b) ** 2, a * a + b * b]).mean(axis=-3), _PATCH, _PATCH)
+    result: Floats = np.maximum(1 - clash / (energy + _FAINT), 0)
+    return result
+
+
+def _sampler(low: float, high: float, cells: int) -> Floats:
+    step = (high - low) * SIDE / cells
+    centres = low * SIDE + (np.arange(cells) + 0.5) * step - 0.5
+    return _bells(centres, SIDE, max(_FINEST * step, 0.55))
+
+
 @lru_cache(maxsize=1024)
 def _gaussian(size: int, sigma: float) -> Floats:
-    distances = np.subtract.outer(np.arange(size), np.arange(size)) / sigma
-    weights = np.exp(-(distances**2) / 2) * (abs(distances) < 4)
-    result: Floats = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+    return _bells(np.arange(size, dtype=float), size, sigma)
+
+
+def _bells(centres: Doubles, size: int, sigma: float) -> Floats:
+    """For each centre, Gaussian weights over `size` pixels that add up to 1."""
+    distances = np.subtract.outer(centres, np.arange(size)).astype(np.float32) / sigma
+    weights = np.exp(np.maximum(distances * distances / -2, -20))
+    result: Floats = weights / weights.sum(axis=1, keepdims=True)
     return result

@@ -1,127 +1,115 @@
-"""From nearest neighbours to a few guesses that are worth checking, best first."""
+"""From hits to a few guesses that are worth checking, best first."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
 
-from vidsim.arrays import Bools, Doubles, Floats, Ints
+from vidsim.arrays import Bools, Doubles, Ints
 from vidsim.features.thumbnails import RATE
-from vidsim.locate.corpus import Corpus
-from vidsim.locate.geometry import placing, project
-from vidsim.locate.probes import probes
+from vidsim.locate.geometry import placing
+from vidsim.locate.hits import Hits
 from vidsim.locate.signposts import read_keys
 
-# Neighbours asked for each likely and each unlikely probe. More find more copies of one video.
-_LIKELY_K, _UNLIKELY_K = 32, 6
-# The similarity at which a hit starts to count, and the head start of a likely window.
-_CHANCE, _LIKELY_BONUS = 0.5, 0.08
-# Hits kept for each second of the query, in all and for one video.
-_HITS, _HITS_A_VIDEO = 100, 16
-# Hits support one another within this many ticks, if their maps agree within this share of a frame.
-_REACH, _SAME_MAP = 3 * RATE, 0.13
-_LANDMARKS = np.array([[0.3, 0.3], [0.7, 0.3], [0.5, 0.7]])
+# Hits back one another within this many ticks, if their maps agree to this share of half a window.
+_REACH, _SAME_MAP = 6 * RATE, 0.36
+# How many times more a hit counts for itself, so that the best of a group leads it.
+_OWN_VOTES = 2
+# Hits with these shares of the best weight on their video could be a repeat, and another piece.
+_AS_GOOD, _WORTH_A_LOOK = 0.75, 0.33
+# Pairs of frames in a lead. More make the first fit surer and slower, and lose a moving picture.
+_PAIRS = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Lead:
     """A guess that a stretch of the query shows a video."""
 
     video: int
     mapping: Doubles
     """From the reference's frame to the query's."""
+    negative: bool
     ticks: Ints
     """(n,) frames of the stretch, the most promising first."""
     positions: Doubles
     """(n,) the reference's ticks that they seem to show."""
     elsewhere: Ints
     """Other ticks of the reference that the stretch resembles under this map."""
-    support: float = 0
+    expected: Doubles | None = None
+    """A reference tick for each frame of the stretch, if a known copy should go on there."""
 
 
 class Ballot:
-    """The hits of one stretch of the query. Each lead that is taken uses up its hits."""
+    """Ranks hits by the signposts that back them. Each lead that is taken uses up its hits.
 
-    def __init__(self, frames: Floats, seen: Bools, corpus: Corpus, exclude: Container[int]):
-        likely, unlikely = probes(frames, seen)
-        found = [corpus.search(likely.vectors, _LIKELY_K), corpus.search(unlikely.vectors, _UNLIKELY_K)]
-        similarity = np.concatenate([found[0][0].ravel() + _LIKELY_BONUS, found[1][0].ravel()])
-        keys = np.concatenate([keys.ravel() for _, keys in found])
-        counts = np.repeat([_LIKELY_K, _UNLIKELY_K], [len(likely.ticks), len(unlikely.ticks)])
-        probe = np.repeat(np.arange(len(counts)), counts)
-        ticks = np.concatenate([likely.ticks, unlikely.ticks])[probe]
+    A signpost votes once, however many probes find it: a still scene that resembles the query by
+    chance is one coincidence, not one a second.
+    """
 
-        kept = np.flatnonzero((keys >= 0) & (similarity > _CHANCE))
-        kept = kept[np.argsort(-similarity[kept])]
-        videos = read_keys(keys[kept])[0]
-        wanted = ~np.isin(videos, [video for video in np.unique(videos).tolist() if video in exclude])
-        kept, videos = kept[wanted], videos[wanted]
-        scale = max(1, 3 * RATE // len(frames))
-        kept = kept[_ranks(videos * len(frames) + ticks[kept] // RATE) < _HITS_A_VIDEO * scale]
-        kept = kept[_ranks(ticks[kept] // RATE) < _HITS * scale]
-
-        self._videos, self._positions, windows = read_keys(keys[kept])
-        self._ticks = ticks[kept]
-        self._weights = (similarity[kept] - _CHANCE) ** 2
-        looks = np.concatenate([likely.windows, unlikely.windows])[probe[kept]]
-        self._maps = looks @ np.linalg.inv(placing(windows))
-        self._landmarks = project(self._maps, _LANDMARKS).reshape(-1, _LANDMARKS.size)
-        self._support = np.zeros(len(kept))
-        for video in np.unique(self._videos):
-            hits = np.flatnonzero(self._videos == video)
-            hits = hits[np.argsort(self._ticks[hits], kind="stable")]
-            votes = self._agree(hits, hits) * self._weights[hits]
-            seconds = np.unique(self._ticks[hits] // RATE, return_index=True)[1]
-            backing = np.maximum.reduceat(votes, seconds, axis=1).sum(axis=1)
-            self._support[hits] = backing + 2 * self._weights[hits]
+    def __init__(self, hits: Hits) -> None:
+        self._hits = hits
+        self._videos, self._positions, rects = read_keys(hits.keys)
+        theirs = placing(rects)
+        self._maps = hits.windows @ np.linalg.inv(theirs)
+        # A map fits a hit if inverse(our window) @ map @ their window is near the identity. That is
+        # linear in the map, so all pairs can be tried in one product.
+        tests = np.einsum("nij,nkl->jkiln", np.linalg.inv(hits.windows)[:, :2], theirs)
+        self._tests = tests.reshape(9, 6, -1).astype(np.float32)
+        self._support = _OWN_VOTES * hits.weights
+        order = np.argsort(hits.keys)
+        for group in np.split(order, 1 + np.flatnonzero(np.diff(self._videos[order]))):
+            signposts = np.flatnonzero(np.diff(hits.keys[group], prepend=-1))
+            votes = self._agree(group, group) * hits.weights[group]
+            self._support[group] += np.maximum.reduceat(votes, signposts, axis=1).sum(axis=1)
 
     def next_lead(self) -> Lead | None:
         """The best guess that is left."""
         if not self._support.any():
             return None
-        best = int(self._support.argmax())
-        support = float(self._support[best])
+        best, hits = int(self._support.argmax()), self._hits
         same = np.flatnonzero(self._videos == self._videos[best])
-        backers = same[self._agree(np.array([best]), same)[0]]
+        backers = np.append(best, same[self._agree(np.array([best]), same)[0]])
         self._support[backers] = 0
-        firsts = np.sort(np.unique(self._ticks[backers] // RATE, return_index=True)[1])
-        pairs = [best, *backers[firsts][backers[firsts] != best][:3]]
-        alike = same[abs(self._landmarks[same] - self._landmarks[best]).max(axis=1) < _SAME_MAP]
-        alike = alike[self._weights[alike] > self._weights[best] / 3]
+        pairs = backers[np.unique(hits.ticks[backers] // RATE, return_index=True)[1]]
+        pairs = pairs[np.argsort(abs(hits.ticks[pairs] - hits.ticks[best]))[:_PAIRS]]
+        alike = same[self._fit(self._maps[best], same)[0]]
+        alike = alike[hits.weights[alike] > _WORTH_A_LOOK * hits.weights[best]]
         return Lead(
-            int(self._videos[best]),
-            self._maps[best],
-            self._ticks[pairs],
-            self._positions[pairs].astype(float),
-            self._positions[alike],
-            support,
+            video=int(self._videos[best]),
+            mapping=self._maps[best],
+            negative=bool(hits.negative[best]),
+            ticks=hits.ticks[pairs],
+            positions=self._positions[pairs].astype(float),
+            elsewhere=self._positions[alike],
         )
 
-    def settle(self, video: int, ticks: Ints, positions: Doubles, *, uncertain: bool) -> None:
-        """Drop the hits that a verified run explains, but keep those that could be a repeat."""
-        hits = np.flatnonzero(
-            (self._videos == video) & (self._ticks >= ticks[0]) & (self._ticks <= ticks[-1])
-        )
-        near = abs(self._positions[hits] - np.interp(self._ticks[hits], ticks, positions)) < _REACH
-        best = np.zeros(ticks[-1] // RATE + 1)
-        np.maximum.at(best, self._ticks[hits[near]] // RATE, self._weights[hits[near]])
-        weaker = self._weights[hits] < 0.8 * best[self._ticks[hits] // RATE]
-        self._support[hits[near | weaker | uncertain]] = 0
+    def drop_traced(self, video: int, span: range, mapping: Doubles) -> None:
+        """Drop the hits on a span of a video that has been traced under their map."""
+        within = np.flatnonzero(self._within(video, span))
+        self._support[within[self._fit(mapping, within)[0]]] = 0
+
+    def drop_explained(self, video: int, span: range, ticks: Ints) -> None:
+        """Drop a video's hits for ticks that it surely explains, unless they could be a repeat."""
+        during = (self._hits.ticks >= ticks[0]) & (self._hits.ticks <= ticks[-1])
+        within = during & self._within(video, span)
+        weaker = self._hits.weights < _AS_GOOD * self._hits.weights[within].max(initial=0)
+        self._support[within | (during & weaker & (self._videos == video))] = 0
+
+    def _within(self, video: int, span: range) -> Bools:
+        inside = (self._positions >= span.start) & (self._positions < span.stop)
+        return np.asarray(inside & (self._videos == video))
+
+    def _fit(self, maps: Doubles, hits: Ints) -> Bools:
+        """(maps, hits): whether a map takes a hit's window in the reference to its one here."""
+        flat = maps.reshape(-1, 9).astype(np.float32)
+        errors = (flat @ self._tests[:, :, hits].reshape(9, -1)).reshape(len(flat), 6, len(hits))
+        errors[:, ::4] -= 1
+        return np.asarray(abs(errors).max(axis=1) < _SAME_MAP)
 
     def _agree(self, these: Ints, those: Ints) -> Bools:
         """Which hits on one video could belong to the same copy, at any usual speed."""
-        later = self._ticks[those] - self._ticks[these, None]
+        ticks, negative = self._hits.ticks, self._hits.negative
+        later = ticks[those] - ticks[these, None]
         drift = self._positions[those] - self._positions[these, None] - later
-        agree: Bools = (abs(later) <= _REACH) & (abs(drift) <= 2 * RATE + abs(later) // 2)
-        row, column = np.nonzero(agree)
-        apart = abs(self._landmarks[these[row]] - self._landmarks[those[column]])
-        agree[row, column] = apart.max(axis=1) < _SAME_MAP
-        return agree
-
-
-def _ranks(groups: Ints) -> Ints:
-    """How many earlier items are in each item's group."""
-    order = np.argsort(groups, kind="stable")
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return ranks
+        agree: Bools = (abs(later) <= _REACH) & (abs(drift) <= RATE + abs(later) // 2)
+        agree &= negative[those] == negative[these, None]
+        return agree & self._fit(self._maps[these], those)

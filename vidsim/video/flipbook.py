@@ -55,5 +55,5 @@ def unpack(data: bytes, count: int) -> Bytes:
         raise ValueError("its thumbnails are damaged") from error
     if [(frame.width, frame.height) for frame in frames] != [(SIDE, SIDE)] * count:
         raise ValueError("its thumbnails are damaged")
-    planes = [np.frombuffer(frame.planes[0], np.uint8).reshape(SIDE, -1) for frame in frames]
-    return np.stack([plane[:, :SIDE] for plane in planes])
+    planes = (np.frombuffer(memoryview(frame.planes[0]), np.uint8) for frame in frames)
+    return np.stack([plane.reshape(SIDE, -1)[:, :SIDE] for plane in planes])

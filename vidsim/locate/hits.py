@@ -1,0 +1,76 @@
+"""Send a stretch's probes to the index, and keep the answers that could matter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vidsim.arrays import Bools, Doubles, Floats, Ints
+from vidsim.features.thumbnails import RATE
+from vidsim.locate.corpus import Corpus
+from vidsim.locate.probes import Probes
+from vidsim.locate.signposts import PLACE_BITS
+
+# Neighbours asked for each probe. If even the last is this similar, copies of one scene are
+# crowding others out, and the most crowded probes of each second ask for many more.
+_NEAREST, _CROWDED, _CROWDED_A_SECOND, _CROWD = 6, 0.72, 24, 80
+# The similarity at which a hit starts to count, and the head start of a likely window.
+_CHANCE, _HEAD_START = 0.5, 0.08
+# Hits kept for each second of the query, in all and for one video. Voting takes their square.
+_KEPT, _KEPT_A_VIDEO = 250, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """n pairs of a probe and a signpost, best first."""
+
+    keys: Ints
+    weights: Floats
+    ticks: Ints
+    windows: Doubles
+    """(n, 3, 3) as in `Probes`, like the ticks and `negative`."""
+    negative: Bools
+
+
+def search(probes: Probes, corpus: Corpus) -> Hits:
+    """Look up every probe."""
+    probe, similarities, keys = _neighbours(probes, corpus)
+    similarities += _HEAD_START * probes.likely[probe] - _CHANCE
+    videos, seconds = keys >> PLACE_BITS, probes.ticks[probe] // RATE
+    kept = np.flatnonzero((keys >= 0) & (similarities > 0))
+    kept = kept[np.argsort(-similarities[kept])]
+    length = int(seconds.max(initial=0)) + 1
+    room = max(1, 3 // length)
+    kept = kept[_ranks(videos[kept] * length + seconds[kept]) < _KEPT_A_VIDEO * room]
+    kept = kept[_ranks(seconds[kept]) < _KEPT * room]
+    probe = probe[kept]
+    return Hits(
+        keys[kept],
+        similarities[kept] ** 2,
+        probes.ticks[probe],
+        probes.windows[probe],
+        probes.negative[probe],
+    )
+
+
+def _neighbours(probes: Probes, corpus: Corpus) -> tuple[Ints, Floats, Ints]:
+    """The probe, the similarity and the key of each neighbour."""
+    similarities, keys = corpus.search(probes.vectors, _NEAREST)
+    probe = np.repeat(np.arange(len(keys)), _NEAREST)
+    crowded = np.flatnonzero(similarities[:, -1] > _CROWDED)
+    crowded = crowded[np.argsort(-similarities[crowded, -1])]
+    crowded = crowded[_ranks(probes.ticks[crowded] // RATE) < _CROWDED_A_SECOND]
+    if not len(crowded):
+        return probe, similarities.ravel(), keys.ravel()
+    more, more_keys = (
+        part[:, _NEAREST:] for part in corpus.search(probes.vectors[crowded], _CROWD)
+    )
+    probe = np.append(probe, np.repeat(crowded, _CROWD - _NEAREST))
+    return probe, np.append(similarities, more), np.append(keys, more_keys)
+
+
+def _ranks(groups: Ints) -> Ints:
+    """How many earlier items are in each item's group."""
+    order = np.argsort(groups, kind="stable")
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks

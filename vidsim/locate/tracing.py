@@ -1,0 +1,162 @@
+"""A stretch of the query against a span of one reference, under one map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vidsim.arrays import Bools, Doubles, Floats, Ints
+from vidsim.features.thumbnails import RATE, Thumbnails
+from vidsim.locate import timeline
+from vidsim.locate.edits import name_edits
+from vidsim.locate.evidence import weigh
+from vidsim.locate.gains import Gains, between
+from vidsim.locate.overlay import Overlay
+from vidsim.locate.run import Run
+from vidsim.locate.texture import agreement, correlation
+
+# Frames on which a map is refined and its edits are named.
+_SAMPLE = 6
+# A run is uncertain in time if another, a second or more away, is within this mean gain of it.
+_TIED = 0.06
+# Another place is worth weighing as a repeat if it has this share of a run's gain.
+REPEAT = 0.9
+# A run that starts or stops in mid-shot is probably two moments of one scene that cross. It counts
+# for this much less, unless it is this many ticks long.
+_LOOSE_END, _LONG = 0.75, 6 * RATE
+# Frames a tick either side of a cut correlate less than this.
+_CUT = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Reel:
+    """Consecutive thumbnails of one video."""
+
+    frames: Floats
+    seen: Bools
+    first: int
+    """The tick of the first frame."""
+
+    @classmethod
+    def of(cls, thumbnails: Thumbnails, span: range) -> "Reel":
+        frames = thumbnails.read(span.start, span.stop).astype(np.float32)
+        return cls(frames, thumbnails.seen(span.start, span.stop), span.start)
+
+
+class Tracing:
+    """The best path through two reels. Ticks and positions count from the reels' starts.
+
+    `ticks` and `positions` are the pairs known so far, which show what parts never agree.
+    """
+
+    def __init__(
+        self,
+        overlay: Overlay,
+        query: Reel,
+        reference: Reel,
+        ticks: Ints,
+        positions: Doubles,
+        expected: Doubles | None,
+    ) -> None:
+        self.overlay, self._query, self._reference = overlay, query, reference
+        self._ours, self._theirs = overlay.query(query.frames), overlay.reference(reference.frames)
+        self._visible = None
+        if overlay.track is not None:
+            self._visible = overlay.visible(overlay.windows, overlay.shape)
+        agree = agreement(*self._paired(ticks, positions))
+        usual = max(float(np.sort(agree, None)[agree.size * 7 // 10]), 0.3)
+        self.mask: Floats = np.clip(2.5 * agree / usual - 1, 0.1, 1)
+        self._gains = Gains(self._ours * self.mask, self._theirs * self.mask, self._visible)
+        self._gains.allow_for(query.seen, reference.seen, expected)
+        self.path = timeline.best_path(self._gains)
+
+    @cached_property
+    def total(self) -> float:
+        """The gain of the whole path."""
+        return sum(float(self._gains.along(*run).sum()) - timeline.ENTRY for run in self.path)
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Doubles]:
+        """The ticks and positions of the whole path at which both videos were seen."""
+        return self._seen(*(np.concatenate(part) for part in zip(*self.path, strict=True)))
+
+    @cached_property
+    def sample(self) -> tuple[Floats, Floats]:
+        """A few well-fitting pairs of frames from all along the path."""
+        ticks, positions = self.pairs
+        fits = self._gains.along(ticks, positions)
+        parts = np.array_split(np.arange(len(ticks)), min(_SAMPLE, len(ticks)))
+        best = [part[fits[part].argmax()] for part in parts]
+        return self._query.frames[ticks[best]], between(self._reference.frames, positions[best])
+
+    def runs(self, video: int) -> Iterator[Run]:
+        """The runs of the path and their repeats, weighed, in the videos' own ticks."""
+        for ticks, positions in self.path:
+            own = self._gains.along(ticks, positions).mean()
+            moves, means = self._gains.rivals(ticks, positions)
+            uncertain = means[abs(moves) >= RATE].max(initial=0) > own - _TIED
+            run = self._run(video, ticks, positions, bool(uncertain))
+            move = 0.0
+            if not run.proven_by_motion:
+                yield run
+                continue
+            yield self._run(video, ticks, positions, False) if uncertain else run
+            while True:
+                means[abs(moves - move) < max(np.ptp(positions) - 2, RATE)] = 0
+                if means.max() < REPEAT * own:
+                    break
+                move = moves[means.argmax()]
+                moved = np.clip(positions + move, 0, len(self._theirs) - 1)
+                if not (again := self._run(video, ticks, moved, False)).proven_by_motion:
+                    break
+                yield again
+
+    def _run(self, video: int, ticks: Ints, positions: Doubles, uncertain: bool) -> Run:
+        evidence = weigh(
+            *self._paired(*self._seen(ticks, positions)),
+            self.mask,
+            tracked=self._visible is not None,
+            sharp=self._gains.sparse or len(self._ours) == 1,
+        )
+        strength = max(evidence.motion, evidence.stillness)
+        if len(ticks) < _LONG and not self._gains.sparse and not self._bounded(ticks, positions):
+            strength *= _LOOSE_END
+        return Run(
+            video=video,
+            ticks=ticks + self._query.first,
+            positions=positions + self._reference.first,
+            gains=self._gains.along(ticks, positions),
+            overlay=self.overlay,
+            evidence=evidence,
+            strength=strength,
+            uncertain=uncertain,
+            edits=self._edits if strength > 0.9 else frozenset(),
+        )
+
+    @cached_property
+    def _edits(self) -> frozenset[str]:
+        return frozenset(name_edits(self.overlay, *self.sample, self.mask))
+
+    def _bounded(self, ticks: Ints, positions: Doubles) -> bool:
+        """Whether each end of a run is at a cut, or at the end, in one video or the other."""
+        return all(
+            _breaks(self._ours, int(ticks[end])) or _breaks(self._theirs, int(positions[end]))
+            for end in (0, -1)
+        )
+
+    def _seen(self, ticks: Ints, positions: Doubles) -> tuple[Ints, Doubles]:
+        both = self._query.seen[ticks] & self._reference.seen[np.rint(positions).astype(int)]
+        return (ticks[both], positions[both]) if both.any() else (ticks[:1], positions[:1])
+
+    def _paired(self, ticks: Ints, positions: Doubles) -> tuple[Floats, Floats]:
+        ours, theirs = self._ours[ticks], between(self._theirs, positions)
+        if self._visible is None:
+            return ours, theirs
+        return ours * self._visible[ticks], theirs * self._visible[ticks]
+
+
+def _breaks(textures: Floats, tick: int) -> bool:
+    if not 2 <= tick < len(textures) - 2:
+        return True
+    return bool(correlation(textures[tick - 2 : tick + 1], textures[tick : tick + 3]).min() < _CUT)
