@@ -172,8 +172,8 @@ def _locate(
     query: Fingerprint, reference: Fingerprint, config: Config, progress: Progress
 ) -> Finding:
     """What the two share. A near miss keeps its score, but its segments are no claim to make."""
-    corpus = MemoryCorpus([reference.thumbnails])
-    findings = locate(query.thumbnails, corpus, config.match, progress=progress)
+    corpus = MemoryCorpus([reference.thumbnails], _stage(progress, 0, 0.1))
+    findings = locate(query.thumbnails, corpus, config.match, progress=_stage(progress, 0.1, 1))
     if findings and findings[0].accepted:
         return findings[0]
     return Finding(

@@ -28,10 +28,10 @@ def distractors(
 ) -> Iterator[Record]:
     """Endless videos of that length, of which the first `distinct` have thumbnails of their own.
 
-    The tested videos go in as photographic negatives, which are no copies to the locator.
+    The tested videos go in as negatives turned upside down, which the locator does not look for.
     """
     footage = [video.thumbnails.read(0, video.thumbnails.count) for video in [*tested, *unrelated]]
-    footage[: len(tested)] = [255 - pictures for pictures in footage[: len(tested)]]
+    footage[: len(tested)] = [255 - pictures[:, ::-1] for pictures in footage[: len(tested)]]
     made = []
     for _, outcome in sorted(pool.run(Collage(footage, tested[0], seconds), range(distinct))):
         if isinstance(outcome, InputError):

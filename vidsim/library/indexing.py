@@ -1,10 +1,12 @@
 """Bring a catalogue up to date with files and folders."""
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from vidsim.errors import InputError
 from vidsim.library.batching import batched
@@ -20,6 +22,9 @@ from vidsim.library.tally import Tally
 from vidsim.library.walk import Walk
 from vidsim.progress import Progress
 from vidsim.workers import pool
+
+_SEARCHABLE_AFTER = 600
+"""Seconds between updates of the search index during a run, so that `identify` stays quick."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,7 @@ class Indexer:
         self._known: dict[str, tuple[int, str]] = {}
         self._met: set[str] = set()
         self._unread: list[File] = []
+        self._searchable = time.monotonic()
         self._recogniser: Recogniser
 
     def survey(self, paths: Iterable[AnyPath], walk: Walk) -> None:
@@ -93,7 +99,7 @@ class Indexer:
         orders = [Order(file.paths[0], known[file.stamp.size]) for file in files]
         tally = Tally([file.stamp.size for file in files], progress)
         outcomes = pool.run(self._intake, orders, jobs=jobs, scheduler=scheduler, progress=tally)
-        with batched(self._commit) as commit, closing(outcomes):
+        with batched(partial(self._commit, jobs)) as commit, closing(outcomes):
             for position, outcome in outcomes:
                 commit((files[position], outcome))
                 if isinstance(outcome, InputError):
@@ -160,7 +166,9 @@ class Indexer:
         contents = self._recogniser.contents(size)
         return frozenset(digest for digest, entry in contents.items() if self._suffices(entry))
 
-    def _commit(self, batch: list[tuple[File, Record | str | InputError]]) -> None:
+    def _commit(
+        self, jobs: int | None, batch: list[tuple[File, Record | str | InputError]]
+    ) -> None:
         with self._catalogue.transaction():
             for file, outcome in batch:
                 if isinstance(outcome, Record):
@@ -169,6 +177,9 @@ class Indexer:
                     self._store_known(file, outcome)
                 else:
                     self._fail(file, outcome.cause)
+        if time.monotonic() - self._searchable > _SEARCHABLE_AFTER:
+            self._catalogue.search_index().update(jobs=jobs)
+            self._searchable = time.monotonic()
 
     def _store_new(self, file: File, record: Record) -> None:
         owner = self._recogniser.owner(file, record.checksum)

@@ -1,13 +1,20 @@
 """The videos that a query is looked for in."""
 
+import math
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
+import faiss
 import numpy as np
 
 from vidsim.arrays import Floats, Ints
 from vidsim.features.thumbnails import Thumbnails
-from vidsim.locate.signposts import PLACE_BITS, signposts
+from vidsim.locate.signposts import DIMENSIONS, PLACE_BITS, signposts
+from vidsim.progress import Progress, unwatched
+
+# Up to this many signposts, about ten minutes', every one is compared with every probe. More are
+# grouped in lists, of which a probe meets only the nearest.
+_FEW, _LISTS_TRIED = 3000, 6
 
 
 class Corpus(Protocol):
@@ -24,19 +31,23 @@ class Corpus(Protocol):
 
 
 class MemoryCorpus:
-    """A few videos, numbered from 0 and searched exactly."""
+    """A few videos, numbered from 0."""
 
-    def __init__(self, videos: Sequence[Thumbnails]) -> None:
+    def __init__(self, videos: Sequence[Thumbnails], progress: Progress = unwatched) -> None:
         self._videos = videos
-        posts = [signposts(video) for video in videos]
-        self._vectors = np.concatenate([post.vectors for post in posts])
-        self._keys = np.concatenate([n << PLACE_BITS | post.places for n, post in enumerate(posts)])
+        posts = [signposts(video, progress) for video in videos]
+        vectors = np.concatenate([post.vectors for post in posts])
+        keys = np.concatenate([n << PLACE_BITS | post.places for n, post in enumerate(posts)])
+        layout = f"IVF{math.isqrt(len(keys))},Flat" if len(keys) > _FEW else "IDMap,Flat"
+        self._index: Any = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+        if len(keys) > _FEW:
+            self._index.nprobe = _LISTS_TRIED
+            self._index.train(vectors)
+        self._index.add_with_ids(vectors, keys)
 
     def search(self, vectors: Floats, k: int) -> tuple[Floats, Ints]:
-        import faiss
-
-        similarities, nearest = faiss.knn(vectors, self._vectors, k, faiss.METRIC_INNER_PRODUCT)
-        return similarities, np.append(self._keys, -1)[nearest]
+        hits: tuple[Floats, Ints] = self._index.search(vectors, k)
+        return hits
 
     def thumbnails(self, video: int) -> Thumbnails:
         return self._videos[video]

@@ -96,7 +96,7 @@ def weigh(ours: Floats, theirs: Floats, mask: Floats, *, tracked: bool, sharp: b
         energies = [_energy(side) for side in masked]
         # Each tick has about one vote, so that a single cut cannot carry a whole run.
         both = energies[0] + energies[1]
-        votes: Floats = (both + np.median(both) + 10 * _NOISE)[:, None, None] ** -0.5
+        votes: Floats = 1 / np.sqrt(both + np.median(both) + 10 * _NOISE)[:, None, None]
         change = _correlation(masked[0] * votes, masked[1] * votes)
         change *= math.sqrt(both.mean() / (both.mean() + _NOISE))
         events = _freedom(masked[0] * votes, masked[1] * votes)

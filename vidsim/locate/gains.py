@@ -6,6 +6,8 @@ from vidsim.arrays import Bools, Doubles, Floats, Ints
 
 FINE = 2
 """Columns of the table for each tick of the reference, since a copy may start between ticks."""
+EXPECTED = 0.12
+"""What a pair gains from lying where the copy was expected: enough to decide only a tie."""
 
 # The correlation of pictures at which a pair is as good as none, and what is never quite explained.
 _BREAK_EVEN, _UNEXPLAINED = 0.45, 0.03
@@ -13,8 +15,6 @@ _BREAK_EVEN, _UNEXPLAINED = 0.45, 0.03
 _BOTH_BLANK = 0.6
 # Mean squared texture that counts as nothing, in a picture and in a change between pictures.
 _BLANK, _STILL = 0.02, 0.003
-# What a pair gains from lying where the copy was expected: enough to decide only a tie.
-_EXPECTED = 0.12
 # In a quick fingerprint, the weight of a frame that was seen, and the gain of one that was not.
 _RARE, _UNSEEN = 3, 0.02
 
@@ -54,7 +54,7 @@ class Gains:
         if expected is not None:
             columns = _columns(expected)
             ticks = np.flatnonzero((columns >= 0) & (columns < self.tables.shape[2]))
-            self.tables[0, ticks, columns[ticks]] += _EXPECTED
+            self.tables[0, ticks, columns[ticks]] += EXPECTED
 
     def along(self, ticks: Ints, positions: Doubles) -> Floats:
         """The gain of each pair of a run."""

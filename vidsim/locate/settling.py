@@ -35,7 +35,7 @@ def settle(runs: list[Run]) -> Iterator[Run]:
         contenders = [run for run in rivals if not any(_beats(other, run) for other in rivals)]
         kept = list(_best_path(contenders or rivals))
         for run in sorted(rivals, key=lambda run: -run.gains.sum()):
-            if run.proven_by_motion and _is_repeat(run, kept):
+            if run.beyond_doubt and _is_repeat(run, kept):
                 kept.append(run)
         yield from kept
 

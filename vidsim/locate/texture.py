@@ -93,6 +93,17 @@ def agreement(a: Floats, b: Floats) -> Floats:
     return result
 
 
+def mask(a: Floats, b: Floats) -> Floats:
+    """Weights that leave out the cells in which paired textures never agree, as under a logo.
+
+    A cell counts in full from 0.8 of the usual agreement, and hardly at all below half of it.
+    """
+    agree = agreement(a, b)
+    usual = max(float(np.sort(agree, None)[agree.size * 7 // 10]), 0.3)
+    result: Floats = np.clip(2.5 * agree / usual - 1, 0.1, 1)
+    return result
+
+
 def _sampler(low: float, high: float, cells: int) -> Floats:
     step = (high - low) * SIDE / cells
     centres = low * SIDE + (np.arange(cells) + 0.5) * step - 0.5

@@ -11,17 +11,17 @@ from vidsim.features.thumbnails import RATE, Thumbnails
 from vidsim.locate import timeline
 from vidsim.locate.edits import name_edits
 from vidsim.locate.evidence import weigh
-from vidsim.locate.gains import Gains, between
+from vidsim.locate.gains import EXPECTED, Gains, between
 from vidsim.locate.overlay import Overlay
 from vidsim.locate.run import Run
-from vidsim.locate.texture import agreement, correlation
+from vidsim.locate.texture import correlation, mask
 
 # Frames on which a map is refined and its edits are named.
 _SAMPLE = 6
 # A run is uncertain in time if another, a second or more away, is within this mean gain of it.
 _TIED = 0.06
 # Another place is worth weighing as a repeat if it has this share of a run's gain.
-REPEAT = 0.9
+REPEAT = 0.8
 # A run that starts or stops in mid-shot is probably two moments of one scene that cross. It counts
 # for this much less, unless it is this many ticks long.
 _LOOSE_END, _LONG = 0.75, 6 * RATE
@@ -64,9 +64,8 @@ class Tracing:
         self._visible = None
         if overlay.track is not None:
             self._visible = overlay.visible(overlay.windows, overlay.shape)
-        agree = agreement(*self._paired(ticks, positions))
-        usual = max(float(np.sort(agree, None)[agree.size * 7 // 10]), 0.3)
-        self.mask: Floats = np.clip(2.5 * agree / usual - 1, 0.1, 1)
+        self._tied = _TIED + EXPECTED * (expected is not None)
+        self.mask = mask(*self._paired(ticks, positions))
         self._gains = Gains(self._ours * self.mask, self._theirs * self.mask, self._visible)
         self._gains.allow_for(query.seen, reference.seen, expected)
         self.path = timeline.best_path(self._gains)
@@ -95,7 +94,7 @@ class Tracing:
         for ticks, positions in self.path:
             own = self._gains.along(ticks, positions).mean()
             moves, means = self._gains.rivals(ticks, positions)
-            uncertain = means[abs(moves) >= RATE].max(initial=0) > own - _TIED
+            uncertain = means[abs(moves) >= RATE].max(initial=0) > own - self._tied
             run = self._run(video, ticks, positions, bool(uncertain))
             move = 0.0
             if not run.proven_by_motion:
@@ -108,7 +107,7 @@ class Tracing:
                     break
                 move = moves[means.argmax()]
                 moved = np.clip(positions + move, 0, len(self._theirs) - 1)
-                if not (again := self._run(video, ticks, moved, False)).proven_by_motion:
+                if not (again := self._run(video, ticks, moved, False)).beyond_doubt:
                     break
                 yield again
 
@@ -136,7 +135,7 @@ class Tracing:
 
     @cached_property
     def _edits(self) -> frozenset[str]:
-        return frozenset(name_edits(self.overlay, *self.sample, self.mask))
+        return frozenset(name_edits(self.overlay, *self.sample, mask(*self._paired(*self.pairs))))
 
     def _bounded(self, ticks: Ints, positions: Doubles) -> bool:
         """Whether each end of a run is at a cut, or at the end, in one video or the other."""

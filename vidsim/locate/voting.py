@@ -15,7 +15,7 @@ _REACH, _SAME_MAP = 6 * RATE, 0.36
 # How many times more a hit counts for itself, so that the best of a group leads it.
 _OWN_VOTES = 2
 # Hits with these shares of the best weight on their video could be a repeat, and another piece.
-_AS_GOOD, _WORTH_A_LOOK = 0.75, 0.33
+_AS_GOOD, _WORTH_A_LOOK = 0.55, 0.33
 # Pairs of frames in a lead. More make the first fit surer and slower, and lose a moving picture.
 _PAIRS = 3
 

@@ -93,7 +93,7 @@ class Packets:
             for stream in source.container.streams:
                 stream.discard = Discard.default if stream.index == video else Discard.all
         share = 0.0
-        for number, packet in enumerate(self._demux()):
+        for number, packet in enumerate(self.demux()):
             self._watch.see(packet)
             if number % _PROGRESS_PACKETS == 0:
                 share = max(share, min((packet.pos or 0) / source.size, 1))
@@ -101,7 +101,7 @@ class Packets:
             if packet.stream_index == video and (packet.size or packet.pts is not None):
                 yield packet
 
-    def _demux(self) -> Iterator["av.Packet[Any]"]:
+    def demux(self) -> Iterator["av.Packet[Any]"]:
         """Every packet. After an error, demuxing resumes where it stopped."""
         errors = 0
         while errors < _MAX_ERRORS:

@@ -11,6 +11,7 @@ from vidsim.arrays import Floats
 from vidsim.errors import InputError
 from vidsim.progress import Progress, unwatched
 from vidsim.video.limits import MAX_SECONDS
+from vidsim.video.packets import Packets
 from vidsim.video.source import Source, open_video
 
 SAMPLE_RATE = 16_000
@@ -39,7 +40,7 @@ def samples(
 def _frames(source: Source, track: int, progress: Progress) -> Iterator[av.AudioFrame]:
     stream = source.container.streams.audio[track]
     bad = 0
-    for packet in source.container.demux():
+    for packet in Packets(source).demux():
         if packet.pos is not None:
             progress(min(packet.pos / source.size, 1))
         if packet.stream_index != stream.index:

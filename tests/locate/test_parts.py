@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.locate.reels import HEIGHT, WIDTH, cut, flat, pasted, thumbnails
+from vidsim.features.thumbnails import CHUNK, RATE, ThumbnailCollector
+from vidsim.locate import borders
+from vidsim.locate.coverage import coverage, unmatched_seconds
+from vidsim.locate.descriptors import describe, turn
+from vidsim.locate.geometry import ORIENTATIONS, WHOLE, Rect, placing
+from vidsim.locate.overlay import Overlay
+from vidsim.locate.registration import register
+from vidsim.locate.signposts import PLACE_BITS, read_keys, signposts
+from vidsim.locate.texture import warp
+from vidsim.video.info import SIDE
+
+
+def greys(frames):
+    made = thumbnails(frames)
+    return made.read(0, made.count).astype(np.float32)
+
+
+@pytest.mark.parametrize("way", range(len(ORIENTATIONS)))
+def test_turning_a_descriptor_equals_turning_its_window(way):
+    frames, whole = greys(cut(2, 0, 1)), np.array([WHOLE], float)
+    turned = warp(frames, placing(WHOLE) @ ORIENTATIONS[way], (SIDE, SIDE))
+    assert turn(describe(frames, whole), way) == pytest.approx(describe(turned, whole), abs=0.01)
+
+
+def test_a_blank_window_has_no_descriptor():
+    assert not describe(greys(flat(90, 1)), np.array([WHOLE], float)).any()
+
+
+def test_bars_are_trimmed_but_not_the_ground_around_a_figure():
+    barred = pasted(cut(2, 0, 2), flat(0, 2), 0, HEIGHT // 8, WIDTH, HEIGHT * 3 // 4)
+    assert borders.picture(greys(barred)) == pytest.approx((0, 0.125, 1, 0.875), abs=0.02)
+    disc = np.hypot(*(np.indices((SIDE, SIDE)) - SIDE / 2)) < SIDE / 3
+    assert borders.picture(disc[None].astype(np.float32) * 200) == WHOLE
+
+
+def test_an_inset_is_outlined():
+    frames = greys(pasted(cut(2, 0, 4), cut(3, 0, 4), 64, 18, 128, 72))
+    (found,) = borders.insets(frames, 1, borders.CLEAR)
+    assert found == pytest.approx((0.25, 0.125, 0.75, 0.625), abs=0.02)
+
+
+def test_a_rough_map_is_refined():
+    theirs, truth = greys(cut(2, 0, 8))[::8], Rect(0.125, 0.25, 0.875, 1)
+    ours = greys(cut(2, 0, 8)[:, HEIGHT // 4 :, WIDTH // 8 : WIDTH * 7 // 8])[::8]
+    rough = placing(WHOLE) @ np.linalg.inv(placing(Rect(0.16, 0.2, 0.9, 0.98)))
+    overlay = Overlay(rough, WHOLE, WHOLE, negative=False)
+    for coarse in (True, False):
+        overlay, likeness = register(overlay, ours, theirs, coarse=coarse)
+    assert WHOLE.through(np.linalg.inv(overlay.mapping)) == pytest.approx(truth, abs=0.01)
+    assert likeness > 0.9
+
+
+def test_a_still_video_needs_few_signposts():
+    moving, held = thumbnails(cut(2, 0, 24)), thumbnails(cut(2, 0, 1)[:1].repeat(288, axis=0))
+    assert 0 < len(signposts(held).places) < len(signposts(moving).places) * 0.7
+
+
+def test_a_key_names_its_video_tick_and_window():
+    posts = signposts(thumbnails(flat(0, 2), cut(2, 0, 2)))
+    videos, ticks, windows = read_keys(7 << PLACE_BITS | posts.places)
+    assert set(videos) == {7}
+    assert 2 * RATE - 1 <= ticks.min() <= 2 * RATE
+    assert list(WHOLE) in windows.tolist()
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20)).map(sorted).map(tuple)))
+def test_coverage_counts_each_second_once(spans):
+    seconds = {second for start, end in spans for second in range(start, end)}
+    assert coverage(spans, 20) == pytest.approx(len(seconds) / 20)
+
+
+def test_blank_seconds_are_not_unmatched():
+    video = thumbnails(flat(0, 3), cut(2, 0, 6))
+    assert unmatched_seconds(video, [(5, 9)]) == pytest.approx(2, abs=0.3)
+
+
+@given(st.integers(1, 60))
+def test_thumbnails_do_not_depend_on_batches_and_hold_a_picture(batch):
+    times = np.append(np.arange(100) / 10, 3 * CHUNK / RATE)
+    frames = np.arange(101, dtype=np.uint8)[:, None, None, None] * np.ones((SIDE, SIDE, 3), "u1")
+    collector = ThumbnailCollector()
+    for first in range(0, len(times), batch):
+        collector.add(times[first : first + batch], frames[first : first + batch])
+    made = collector.finish(times[-1] + 0.1)
+    levels = [made.at(seconds).mean() for seconds in (5, 20, 40, times[-1])]
+    assert levels == pytest.approx([50, 99, 99, 100], abs=0.6)
