@@ -1,17 +1,20 @@
 """From the runs on one video to its segments: runs that continue one another are joined."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from vidsim.features.thumbnails import RATE, Thumbnails
-from vidsim.locate.run import Run, speed
+from vidsim.locate.run import PLAUSIBLE, Run, speed
 from vidsim.locate.segment import Finding, Segment
 
 # Runs are one segment if they are this near in the query, and this near to one line, in ticks.
 _GAP, _OFF_LINE = RATE, 3.5
 # The mean gain by which a second use of the same footage may fit worse than the first.
 _WORSE = 0.25
+# Maps that differ by less than this share of the frame are the same edit.
+_SAME_MAP = 0.05
 # A speed within this much of 1 is the same speed.
 _SAME_SPEED = 0.03
 
@@ -20,13 +23,27 @@ def assemble(
     runs: list[Run], query: Thumbnails, reference: Thumbnails, min_score: float
 ) -> Finding:
     """Make the finding for one video. A near miss keeps only its best segment."""
-    chains = _without_false_replays(_chains(runs))
+    chains = _without_false_replays(_chains(_corroborated(runs)))
     segments = [_segment(chain, query, reference) for chain in chains]
     best = max(segments, key=lambda segment: segment.score)
     accepted = tuple(segment for segment in segments if segment.score >= min_score)
     return Finding(
         video=runs[0].video, score=best.score, accepted=bool(accepted), segments=accepted or (best,)
     )
+
+
+def _corroborated(runs: list[Run]) -> list[Run]:
+    """Take the plausible pieces of a proven source for proven, if they were edited alike.
+
+    A shot of a second, as in a trailer, seldom holds enough evidence to stand alone.
+    """
+    best = max(runs, key=lambda run: run.strength)
+
+    def backed(run: Run) -> bool:
+        alike = abs(run.overlay.mapping - best.overlay.mapping).max() < _SAME_MAP
+        return alike and run.bounded and run.overlay.track is None and PLAUSIBLE <= run.strength < 1
+
+    return [replace(run, strength=1) if best.beyond_doubt and backed(run) else run for run in runs]
 
 
 def _chains(runs: list[Run]) -> list[list[Run]]:

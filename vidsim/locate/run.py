@@ -6,6 +6,8 @@ from vidsim.arrays import Doubles, Floats, Ints
 from vidsim.locate.evidence import Evidence, as_score
 from vidsim.locate.overlay import Overlay
 
+PLAUSIBLE = 0.7
+"""The strength that does for a further piece of a video that is already proven to be a source."""
 # Motion this much more alike than proof needs is never another moment of the same scene.
 _CERTAIN = 1.15
 
@@ -24,6 +26,8 @@ class Run:
     evidence: Evidence
     strength: float
     """How far the evidence goes to prove a copy; 1 is enough."""
+    bounded: bool
+    """Whether it begins and ends at cuts."""
     uncertain: bool
     """Whether other times in the reference fit as well."""
     edits: frozenset[str]

@@ -13,7 +13,7 @@ from vidsim.locate.tracing import REPEAT
 
 # A rival that sees the same view, within this share of the frame, and fits better by this
 # mean gain, shows a run to be another moment of its scene. The run then counts for this much.
-_SAME_VIEW, _CLOSER, _LOOK_ALIKE = 0.17, 0.35, 0.9
+_SAME_VIEW, _CLOSER, _LOOK_ALIKE = 0.17, 0.35, 0.65
 # The correlation of pictures that have the whole backdrop in common.
 _SAME_SCENE = 0.85
 # Runs within this many ticks have the same time; otherwise this mean gain decides between them.

@@ -13,7 +13,7 @@ from vidsim.locate.edits import name_edits
 from vidsim.locate.evidence import weigh
 from vidsim.locate.gains import EXPECTED, Gains, between
 from vidsim.locate.overlay import Overlay
-from vidsim.locate.run import Run
+from vidsim.locate.run import PLAUSIBLE, Run
 from vidsim.locate.texture import correlation, mask
 
 # Frames on which a map is refined and its edits are named.
@@ -112,14 +112,19 @@ class Tracing:
                 yield again
 
     def _run(self, video: int, ticks: Ints, positions: Doubles, uncertain: bool) -> Run:
+        sparse = self._gains.sparse
+        # The frames at the ends of a piece are blurred with whatever is cut to it.
+        inner = slice(int(ticks[0] > 0), len(ticks) - int(ticks[-1] < len(self._ours) - 1))
+        inner = inner if len(ticks[inner]) >= 2 and not sparse else slice(None)
         evidence = weigh(
-            *self._paired(*self._seen(ticks, positions)),
+            *self._paired(*self._seen(ticks[inner], positions[inner])),
             self.mask,
             tracked=self._visible is not None,
-            sharp=self._gains.sparse or len(self._ours) == 1,
+            sharp=sparse or len(self._ours) == 1,
         )
         strength = max(evidence.motion, evidence.stillness)
-        if len(ticks) < _LONG and not self._gains.sparse and not self._bounded(ticks, positions):
+        bounded = self._bounded(ticks, positions)
+        if not (bounded or sparse or len(ticks) >= _LONG):
             strength *= _LOOSE_END
         return Run(
             video=video,
@@ -129,8 +134,9 @@ class Tracing:
             overlay=self.overlay,
             evidence=evidence,
             strength=strength,
+            bounded=bounded,
             uncertain=uncertain,
-            edits=self._edits if strength > 0.9 else frozenset(),
+            edits=self._edits if strength >= PLAUSIBLE else frozenset(),
         )
 
     @cached_property
