@@ -15,6 +15,8 @@ _GAP, _OFF_LINE = RATE, 3.5
 _WORSE = 0.25
 # Maps that differ by less than this share of the frame are the same edit.
 _SAME_MAP = 0.05
+# Ticks that make a piece where no cut shows, as when a fixed camera's footage is abridged.
+_PIECE = 4 * RATE
 # A speed within this much of 1 is the same speed.
 _SAME_SPEED = 0.03
 
@@ -41,7 +43,8 @@ def _corroborated(runs: list[Run]) -> list[Run]:
 
     def backed(run: Run) -> bool:
         alike = abs(run.overlay.mapping - best.overlay.mapping).max() < _SAME_MAP
-        return alike and run.bounded and run.overlay.track is None and PLAUSIBLE <= run.strength < 1
+        piece = run.bounded or len(run.ticks) >= _PIECE
+        return alike and piece and run.overlay.track is None and PLAUSIBLE <= run.strength < 1
 
     return [replace(run, strength=1) if best.beyond_doubt and backed(run) else run for run in runs]
 

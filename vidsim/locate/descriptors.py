@@ -15,20 +15,23 @@ from vidsim.video.info import SIDE
 _ORDERS = 8
 DIMENSIONS = _ORDERS**2
 
+_PIXELS = (np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE
 _FREQUENCY = np.hypot(*np.indices((_ORDERS, _ORDERS), np.float32))
 # Evens out the spectrum of natural pictures. A higher power is more distinctive, less tolerant.
 _EMPHASIS = _FREQUENCY**1.2
+# Reading an axis backwards changes the sign of its odd cosines.
+_SIGNS = np.array(
+    [np.outer(y ** np.arange(_ORDERS), x ** np.arange(_ORDERS)) for x, y, _ in ORIENTATIONS.sum(2)],
+    np.float32,
+)
 # The mean weighted coefficient, in grey levels, under which a window is blank and gets zeros.
 _BLANK = 0.25
 
 
 def describe(frames: Floats, windows: Doubles) -> Floats:
     """(n, w, DIMENSIONS) unit vectors for (n, SIDE, SIDE) frames and (w, 4) rectangles."""
-    across = np.stack([_cosines(left, right) for left, _, right, _ in windows.tolist()])
-    down = np.stack([_cosines(top, bottom) for _, top, _, bottom in windows.tolist()])
-    rows = (down.reshape(-1, SIDE) @ frames).reshape(len(frames), -1, _ORDERS, SIDE)
-    spectra = rows @ across.swapaxes(1, 2)
-    flat = down.sum(axis=2)[:, :, None] * across.sum(axis=2)[:, None, :]
+    down, across, flat = _transforms(np.asarray(windows, float).tobytes())
+    spectra = (down @ frames).reshape(len(frames), -1, _ORDERS, SIDE) @ across
     spectra = (spectra - spectra[..., :1, :1] * flat) * _EMPHASIS
     spectra = spectra.reshape(len(frames), -1, DIMENSIONS)
     sizes = abs(spectra)
@@ -40,17 +43,21 @@ def describe(frames: Floats, windows: Doubles) -> Floats:
 
 def turn(vectors: Floats, orientation: int) -> Floats:
     """The descriptors of the same windows, read along the axes of one of the `ORIENTATIONS`."""
-    (xx, xy), (yx, yy) = ORIENTATIONS[orientation, :2, :2]
-    powers = np.arange(_ORDERS)
-    signs = np.outer((yx + yy) ** powers, (xx + xy) ** powers).astype(np.float32)
-    spectra = vectors.reshape(-1, _ORDERS, _ORDERS) * signs
-    return (spectra if xx else spectra.swapaxes(1, 2)).reshape(vectors.shape)
+    spectra = vectors.reshape(-1, _ORDERS, _ORDERS) * _SIGNS[orientation]
+    upright = ORIENTATIONS[orientation, 0, 0]
+    return (spectra if upright else spectra.swapaxes(1, 2)).reshape(vectors.shape)
 
 
-@lru_cache(maxsize=4096)
-def _cosines(low: float, high: float) -> Floats:
-    """(_ORDERS, SIDE) faded cosines over an interval. The first row takes its mean."""
-    angles = np.pi * np.clip(((np.arange(SIDE) + 0.5) / SIDE - low) / (high - low), 0, 1)
+@lru_cache(maxsize=64)
+def _transforms(windows: bytes) -> tuple[Floats, Floats, Floats]:
+    """Each window's faded cosines down and across, and its spectrum of a flat picture.
+
+    The first cosine of each takes the mean.
+    """
+    low, high = np.frombuffer(windows).astype(np.float32).reshape(-1, 2, 2, 1).transpose(1, 2, 0, 3)
+    angles = np.pi * np.clip((_PIXELS - low) / (high - low), 0, 1)[:, :, None]
     fade = np.sin(angles)
-    cosines: Floats = np.cos(np.outer(np.arange(_ORDERS), angles)) * fade / fade.sum()
-    return cosines.astype(np.float32)
+    orders = np.arange(_ORDERS, dtype=np.float32)[:, None]
+    across, down = np.cos(orders * angles) * (fade / fade.sum(axis=-1, keepdims=True))
+    flat = down.sum(axis=2)[:, :, None] * across.sum(axis=2)[:, None, :]
+    return down.reshape(-1, SIDE), np.ascontiguousarray(across.swapaxes(1, 2)), flat

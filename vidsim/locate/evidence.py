@@ -16,7 +16,7 @@ from vidsim.locate.texture import correlation, grid
 # Ticks over which a change is measured. More see slower motion, but let a cut touch more pairs.
 _LAG = 3
 # Mean squared change of texture that is only noise, and that is plainly something moving.
-_NOISE, _MOVING = 0.001, 0.02
+_NOISE, _MOVING = 0.002, 0.02
 # Other moments of one scene change alike by this much (as Fisher's z), and this many standard
 # errors more by luck. Lower values find more copies under heavy overlays, and more look-alikes.
 _KINSHIP, _LUCK, _FEW_EVENTS = 0.2, 9.0, 30
@@ -25,8 +25,9 @@ _KINSHIP, _LUCK, _FEW_EVENTS = 0.2, 9.0, 30
 _SIMILAR, _IDENTICAL, _LONE = 0.7, 0.965, 0.87
 # Standard errors that identical pictures must reach: a logo on black or a horizon does not.
 _DISTINCTIVE = 7.5
-# The least share of the picture that must agree, and the least correlation of its middle.
-_AGREEING, _MIDDLE = 0.5, 0.75
+# The least share of the picture that must agree. Overlays keep to the edges, and what a picture is
+# about to the middle: so that must correlate this well beside motion, and this well without it.
+_AGREEING, _MIDDLE, _STILL_MIDDLE = 0.42, 0.55, 0.92
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Evidence:
         return min(
             self.alike,
             (_fisher(self.picture) / _fisher(_SIMILAR)) ** 2,
+            (_fisher(self.middle) / _fisher(_MIDDLE)) ** 2,
             (self.share / _AGREEING) ** 2,
         )
 
@@ -74,7 +76,7 @@ class Evidence:
         return min(
             _fisher(self.picture) / bar,
             errors / _DISTINCTIVE,
-            _fisher(self.middle) / _fisher(_MIDDLE),
+            _fisher(self.middle) / (bar - _fisher(_IDENTICAL) + _fisher(_STILL_MIDDLE)),
             (self.share / _AGREEING) ** 2,
             _MOVING / (self.clash + 1e-9),
         )
@@ -96,7 +98,7 @@ def weigh(ours: Floats, theirs: Floats, mask: Floats, *, tracked: bool, sharp: b
         energies = [_energy(side) for side in masked]
         # Each tick has about one vote, so that a single cut cannot carry a whole run.
         both = energies[0] + energies[1]
-        votes: Floats = 1 / np.sqrt(both + np.median(both) + 10 * _NOISE)[:, None, None]
+        votes: Floats = 1 / np.sqrt(both + np.median(both) + 5 * _NOISE)[:, None, None]
         change = _correlation(masked[0] * votes, masked[1] * votes)
         change *= math.sqrt(both.mean() / (both.mean() + _NOISE))
         events = _freedom(masked[0] * votes, masked[1] * votes)
@@ -125,7 +127,7 @@ def _without_camera(moves: tuple[Floats, Floats], pictures: Floats) -> tuple[Flo
     down, across = (
         slope.reshape(len(pictures), -1) for slope in np.gradient(pictures, axis=(1, 2))
     )
-    x, y = np.asarray(grid(pictures.shape[1:]).T, np.float32)
+    x, y, _ = grid(pictures.shape[1:])
     basis = np.linalg.qr(np.stack([across, down, x * across, y * down], axis=2)).Q
     flat = np.stack(moves, axis=-1).reshape(len(pictures), -1, 2)
     rest = (flat - basis @ (basis.swapaxes(1, 2) @ flat)).reshape(*pictures.shape, 2)

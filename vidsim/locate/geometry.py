@@ -84,10 +84,3 @@ def placing(rects: Rect | Doubles) -> Doubles:
     maps[..., :2, 2] = (high + low) / 2
     maps[..., 2, 2] = 1
     return maps
-
-
-def project(maps: Doubles, points: Doubles) -> Doubles:
-    """Where (..., 3, 3) maps take (n, 2) points, as (..., n, 2)."""
-    moved = points @ maps[..., :2].swapaxes(-1, -2) + maps[..., None, :, 2]
-    result: Doubles = moved[..., :2] / moved[..., 2:]
-    return result

@@ -16,7 +16,7 @@ _NEAREST, _CROWDED, _CROWDED_A_SECOND, _CROWD = 6, 0.72, 24, 80
 # The similarity at which a hit starts to count, and the head start of a likely window.
 _CHANCE, _HEAD_START = 0.5, 0.08
 # Hits kept for each second of the query, in all and for one video. Voting takes their square.
-_KEPT, _KEPT_A_VIDEO = 250, 16
+_KEPT, _KEPT_A_VIDEO = 180, 16
 
 
 @dataclass(frozen=True, eq=False)

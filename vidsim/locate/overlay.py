@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from vidsim.arrays import Doubles, Floats
-from vidsim.locate.geometry import ORIENTATIONS, WHOLE, Rect, placing, project
-from vidsim.locate.texture import Shape, grid, shrink, texture, textures
+from vidsim.locate.geometry import ORIENTATIONS, WHOLE, Rect, placing
+from vidsim.locate.texture import Shape, project, shrink, texture, textures
 from vidsim.video.info import SIDE
 
 # Grid cells for each pixel of the smaller picture, and the fewest and most cells a side.
@@ -88,6 +88,6 @@ class Overlay:
 
     def visible(self, windows: Doubles, shape: Shape) -> Floats:
         """(n, rows, columns): 1 for the cells that n windows find inside the query's picture."""
-        points, picture = project(windows, grid(shape)), self.query_picture
-        inside = ((points >= picture[:2]) & (points <= picture[2:])).all(axis=-1)
+        (x, y), (left, top, right, bottom) = project(windows, shape), self.query_picture
+        inside = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
         return np.asarray(inside.reshape(-1, *shape), np.float32)

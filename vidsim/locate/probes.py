@@ -26,6 +26,8 @@ _SHAPES = [
 ]
 # Each window is tried once in this many ticks, unless the query is too short to take turns.
 _TURNS = 8
+# An unlikely window this like its last probe would find the same signposts again.
+_UNCHANGED = 0.9
 # Tilts, in radians, of a picture of the commonest shape.
 _TILTS, _ASPECT = np.radians([-13, -6, 6, 13]), 16 / 9
 _CENTRING = np.linalg.inv(placing(WHOLE))
@@ -86,8 +88,7 @@ def _looks(frames: Floats, ticks: Ints, turns: int) -> Iterator[Probes]:
     pictures = dict.fromkeys([picture, *borders.insets(frames[ticks], 3, borders.FAINT), WHOLE])
     windows = np.array([picture.part(CENTRE), *pictures])
     often, seldom = ticks[:: math.ceil(turns / 4)], ticks[:: math.ceil(turns / 2)]
-    look = _look(frames[often], often, windows)
-    yield from _mirrored(replace(look, likely=~look.likely))
+    yield from _mirrored(_look(frames[often], often, windows, likely=True))
     look = _look(frames[seldom], seldom, windows)
     yield from (_turned(look, way) for way in range(2, len(ORIENTATIONS)))
     look = _look(frames[seldom], seldom, windows[:2])
@@ -105,11 +106,14 @@ def _looks(frames: Floats, ticks: Ints, turns: int) -> Iterator[Probes]:
         yield from _mirrored(_look(frames[mine], mine, grid[number::turns]))
 
 
-def _look(frames: Floats, ticks: Ints, windows: Doubles) -> Probes:
+def _look(frames: Floats, ticks: Ints, windows: Doubles, *, likely: bool = False) -> Probes:
     vectors = describe(frames, windows)
-    frame, window = np.nonzero(vectors.any(axis=2))
-    no = np.zeros(len(frame), bool)
-    return Probes(vectors[frame, window], ticks[frame], placing(windows)[window], no, no)
+    wanted = vectors.any(axis=2)
+    if not likely:
+        wanted[1:] &= np.vecdot(vectors[1:], vectors[:-1]) < _UNCHANGED
+    frame, window = np.nonzero(wanted)
+    flags = np.full(len(frame), likely), np.zeros(len(frame), bool)
+    return Probes(vectors[frame, window], ticks[frame], placing(windows)[window], *flags)
 
 
 def _turned(look: Probes, way: int) -> Probes:

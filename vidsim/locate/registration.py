@@ -89,30 +89,26 @@ def _step(found: Floats, wanted: Floats, visible: Floats | int, ways: Doubles) -
 
     Both are (groups, n, rows, columns), and the n textures of a group share a window.
     """
-    groups, _, rows, columns = found.shape
+    groups, count, rows, columns = found.shape
     weights = (_CLASHING + agreement(found, wanted))[:, None] * visible
     mean = (found + wanted) / 2
-    terms = np.stack([mean @ _slope(columns).T, _slope(rows) @ mean, wanted - found]) * weights
-    across, down = np.einsum(
-        "agnp,bgnp->abgp",
-        terms[:2].reshape(2, groups, -1, rows * columns),
-        terms.reshape(3, groups, -1, rows * columns),
-    )[:, :, :, None]
-    right, lower = ways.astype(np.float32) @ _moves((rows, columns))
-    normal = (right * across[0] + lower * across[1]) @ right.T
-    normal += (right * down[0] + lower * down[1]) @ lower.T
-    pull = across[2] @ right.T + down[2] @ lower.T
+    terms = np.array([mean @ _slope(columns).T, _slope(rows) @ mean, wanted - found]) * weights
+    across, down, errors = terms.reshape(3, groups, 1, count, -1)
+    right, lower = (ways.astype(np.float32) @ _moves((rows, columns)))[:, :, None]
+    jacobian = (across * right + down * lower).reshape(groups, len(ways), -1)
+    normal = jacobian @ jacobian.swapaxes(1, 2)
+    # Damped, since a picture such as a horizon does not fix every move.
     normal += np.eye(len(ways)) * (0.003 * normal.trace(0, 1, 2)[:, None, None] + 1)
-    amounts = np.linalg.solve(normal, pull.swapaxes(1, 2))[..., 0]
-    result: Doubles = (np.clip(amounts, -_STRIDE, _STRIDE) @ ways).reshape(-1, 3, 3)
+    amounts = np.linalg.solve(normal, jacobian @ errors.reshape(groups, -1, 1))[..., 0]
+    result: Doubles = (amounts.clip(-_STRIDE, _STRIDE) @ ways).reshape(-1, 3, 3)
     return result
 
 
 @lru_cache(maxsize=256)
 def _moves(shape: Shape) -> Floats:
     """(2, 9, cells): how far each entry of a homography moves each cell, across and down."""
-    x, y = grid(shape).T
-    one, zero = np.ones_like(x), np.zeros_like(x)
+    x, y, one = grid(shape)
+    zero = 0 * one
     across = [x, y, one, zero, zero, zero, -x * x, -x * y, -x]
     down = [zero, zero, zero, x, y, one, -x * y, -y * y, -y]
     return np.array([across, down], np.float32)

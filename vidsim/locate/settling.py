@@ -14,8 +14,9 @@ from vidsim.locate.tracing import REPEAT
 # A rival that sees the same view, within this share of the frame, and fits better by this
 # mean gain, shows a run to be another moment of its scene. The run then counts for this much.
 _SAME_VIEW, _CLOSER, _LOOK_ALIKE = 0.17, 0.35, 0.65
-# The correlation of pictures that have the whole backdrop in common.
-_SAME_SCENE = 0.85
+# The correlation of pictures that have the whole backdrop in common, and more of a picture than
+# a person in front of it hides.
+_SAME_SCENE, _COVERED = 0.85, 0.3
 # Runs within this many ticks have the same time; otherwise this mean gain decides between them.
 _SAME_TIME, _BETTER = 3, 0.1
 # The share of its gain that an unproven run has when it competes with a proven one.
@@ -56,10 +57,13 @@ def _outshines(other: Run, run: Run) -> bool:
         return False
     if not (common := _common(run, other)) or len(common[0].ticks) <= len(run.ticks) / 2:
         return False
-    # A look-alike has the backdrop right. Pictures that differ all over are a damaged copy's.
-    return run.evidence.picture > _SAME_SCENE and bool(
-        common[1].gains.mean() - common[0].gains.mean() > _CLOSER
+    # A look-alike has the backdrop right. A poor fit that edits account for is a damaged copy's.
+    damaged = (
+        run.evidence.picture < _SAME_SCENE
+        or run.evidence.share < other.evidence.share - _COVERED
+        or "regraded" in run.edits - other.edits
     )
+    return not damaged and bool(common[1].gains.mean() - common[0].gains.mean() > _CLOSER)
 
 
 def _beats(other: Run, run: Run) -> bool:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vidsim.arrays import Doubles, Floats
-from vidsim.locate.geometry import Rect, project
+from vidsim.locate.geometry import Rect
 from vidsim.video.info import SIDE
 
 Shape = tuple[int, int]
@@ -23,10 +23,17 @@ _PATCH, _FAINT = 1.2, 0.3
 
 
 @lru_cache(maxsize=256)
-def grid(shape: Shape) -> Doubles:
-    """The (rows * columns, 2) centres, as x and y, of the cells of a square between -1 and 1."""
+def grid(shape: Shape) -> Floats:
+    """(3, rows * columns): x, y and 1 for the centre of each cell of a square between -1 and 1."""
     rows, columns = ((2 * np.arange(cells) + 1) / cells - 1 for cells in shape)
-    return np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2)
+    return np.array(np.meshgrid(columns, rows, 1), np.float32).reshape(3, -1)
+
+
+def project(windows: Doubles, shape: Shape) -> Floats:
+    """(2, n, cells): the x and y to which one window, or n of them, take each cell of a grid."""
+    points = windows.astype(np.float32).reshape(-1, 3, 3).swapaxes(0, 1) @ grid(shape)
+    result: Floats = points[:2] / points[2]
+    return result
 
 
 def blur(pictures: Floats, down: float, across: float) -> Floats:
@@ -47,9 +54,9 @@ def soften(frames: Floats, windows: Doubles, shape: Shape) -> Floats:
 
 def warp(frames: Floats, windows: Doubles, shape: Shape) -> Floats:
     """Sample (n, SIDE, SIDE) frames on a grid, through one (3, 3) window or (n, 3, 3) of them."""
-    points = np.clip(project(windows, grid(shape)) * SIDE - 0.5, 0, SIDE - 1).astype(np.float32)
-    y = points[..., 1] + np.arange(len(frames), dtype=np.float32)[:, None] * SIDE
-    x = np.ascontiguousarray(np.broadcast_to(points[..., 0], y.shape))
+    across, down = (project(windows, shape) * SIDE - 0.5).clip(0, SIDE - 1)
+    tops = np.arange(len(frames), dtype=np.float32)[:, None] * SIDE
+    x, y = across + 0 * tops, down + tops
     tall = frames.reshape(-1, SIDE)
     sampled = cv2.remap(tall, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(sampled, np.float32).reshape(-1, *shape)
@@ -66,7 +73,7 @@ def texture(pictures: Floats) -> Floats:
     """The detail of (n, rows, columns) pictures: about 1 in size, and about 0 where blank."""
     detail = pictures - blur(pictures, _COARSEST, _COARSEST)
     energy = blur(detail * detail, _NEIGHBOURHOOD, _NEIGHBOURHOOD)
-    energy += _CALM * energy.mean(axis=(1, 2), keepdims=True) + _NOISE**2
+    energy += _CALM / energy[0].size * energy.sum(axis=(1, 2), keepdims=True) + _NOISE**2
     detail /= np.sqrt(energy, out=energy)
     return detail
 
@@ -88,8 +95,8 @@ def agreement(a: Floats, b: Floats) -> Floats:
 
     It is near 1 where they are alike or both blank, and 0 where they clash.
     """
-    clash, energy = blur(np.stack([(a - b) ** 2, a * a + b * b]).mean(axis=-3), _PATCH, _PATCH)
-    result: Floats = np.maximum(1 - clash / (energy + _FAINT), 0)
+    clash, energy = blur(np.array([(a - b) ** 2, a * a + b * b]).sum(axis=-3), _PATCH, _PATCH)
+    result: Floats = np.maximum(1 - clash / (energy + _FAINT * a.shape[-3]), 0)
     return result
 
 

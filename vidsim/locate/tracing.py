@@ -22,11 +22,11 @@ _SAMPLE = 6
 _TIED = 0.06
 # Another place is worth weighing as a repeat if it has this share of a run's gain.
 REPEAT = 0.8
-# A run that starts or stops in mid-shot is probably two moments of one scene that cross. It counts
-# for this much less, unless it is this many ticks long.
-_LOOSE_END, _LONG = 0.75, 6 * RATE
+# A run that starts or stops in mid-shot is probably two moments of one scene that cross. Its
+# stillness counts for this much, and so does its motion unless it is this many ticks long.
+_LOOSE_STILLNESS, _LOOSE_MOTION, _LONG = 0.6, 0.75, 6 * RATE
 # Frames a tick either side of a cut correlate less than this.
-_CUT = 0.5
+_CUT = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,10 +122,12 @@ class Tracing:
             tracked=self._visible is not None,
             sharp=sparse or len(self._ours) == 1,
         )
-        strength = max(evidence.motion, evidence.stillness)
+        motion, stillness = evidence.motion, evidence.stillness
         bounded = self._bounded(ticks, positions)
-        if not (bounded or sparse or len(ticks) >= _LONG):
-            strength *= _LOOSE_END
+        if not (bounded or sparse):
+            motion *= _LOOSE_MOTION if len(ticks) < _LONG else 1
+            stillness *= _LOOSE_STILLNESS
+        strength = max(motion, stillness)
         return Run(
             video=video,
             ticks=ticks + self._query.first,
@@ -146,9 +148,16 @@ class Tracing:
     def _bounded(self, ticks: Ints, positions: Doubles) -> bool:
         """Whether each end of a run is at a cut, or at the end, in one video or the other."""
         return all(
-            _breaks(self._ours, int(ticks[end])) or _breaks(self._theirs, int(positions[end]))
+            self._breaks(self._ours, int(ticks[end]))
+            or self._breaks(self._theirs, int(positions[end]))
             for end in (0, -1)
         )
+
+    def _breaks(self, textures: Floats, tick: int) -> bool:
+        if not 2 <= tick < len(textures) - 2:
+            return True
+        around = textures[tick - 2 : tick + 3] * self.mask
+        return bool(correlation(around[:-2], around[2:]).min() < _CUT)
 
     def _seen(self, ticks: Ints, positions: Doubles) -> tuple[Ints, Doubles]:
         both = self._query.seen[ticks] & self._reference.seen[np.rint(positions).astype(int)]
@@ -159,9 +168,3 @@ class Tracing:
         if self._visible is None:
             return ours, theirs
         return ours * self._visible[ticks], theirs * self._visible[ticks]
-
-
-def _breaks(textures: Floats, tick: int) -> bool:
-    if not 2 <= tick < len(textures) - 2:
-        return True
-    return bool(correlation(textures[tick - 2 : tick + 1], textures[tick : tick + 3]).min() < _CUT)
