@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -49,9 +50,10 @@ class Inputs:
         seconds = (60 if name == "4K" else 120) * self.scale
         return self._folder(name, lambda out: _repeat(samples, out, seconds, loops=1))
 
-    def long(self) -> Path:
-        """One file of six minutes of 1080p H.264."""
-        return self._folder("long", lambda out: _loop(self._hd()[0], out, 360 * self.scale))
+    def long(self) -> dict[str, Path]:
+        """For each of two sources, one file of six minutes of 1080p H.264."""
+        loop = partial(_loop, seconds=360 * self.scale)
+        return {v.stem: self._folder(f"long-{v.stem}", partial(loop, v)) for v in self._hd()[:2]}
 
     def small(self, minutes: int) -> Path:
         """One file of 180p H.264."""

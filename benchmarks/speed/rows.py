@@ -72,16 +72,17 @@ def codecs(inputs: Inputs, watch: Stopwatch) -> Rows:
 
 
 def long(inputs: Inputs, watch: Stopwatch) -> Rows:
-    folder, allowed = inputs.long(), os.sched_getaffinity(0)
-    seconds = []
-    try:
-        for count in (1, 2):
-            os.sched_setaffinity(0, sorted(allowed)[:count])
-            seconds.append(watch.index(folder))
-    finally:
-        os.sched_setaffinity(0, allowed)
-    result = f"{seconds[0] / seconds[1]:.2f} times ({seconds[1]:.1f} s, {seconds[0]:.1f} s)"
-    yield "`index`, one long file, two cores against one", result, "1.7 times"
+    allowed = os.sched_getaffinity(0)
+    for name, folder in inputs.long().items():
+        seconds = []
+        try:
+            for count in (1, 2):
+                os.sched_setaffinity(0, sorted(allowed)[:count])
+                seconds.append(watch.index(folder))
+        finally:
+            os.sched_setaffinity(0, allowed)
+        result = f"{seconds[0] / seconds[1]:.2f} times ({seconds[1]:.1f} s, {seconds[0]:.1f} s)"
+        yield f"`index`, one long file of {name}, two cores against one", result, "1.7 times"
 
 
 def clips(inputs: Inputs, watch: Stopwatch) -> Rows:

@@ -30,13 +30,13 @@ _WINDOWS = {
     WHOLE: 3,
     CENTRE: 6,
     Rect(0.39, 0.16, 0.61, 0.84): 5,
-    Rect(0.2, 0.16, 0.42, 0.84): 7,
-    Rect(0.58, 0.16, 0.8, 0.84): 7,
-    **{Rect(x, y, x + 0.44, y + 0.44): 9 for x in (0.13, 0.43) for y in (0.13, 0.43)},
+    Rect(0.2, 0.16, 0.42, 0.84): 8,
+    Rect(0.58, 0.16, 0.8, 0.84): 8,
+    **{Rect(x, y, x + 0.44, y + 0.44): 10 for x in (0.13, 0.43) for y in (0.13, 0.43)},
 }
 _INSET_GAP = 4
 # A window this like its last signpost needs no new one, until this many ticks have passed.
-_UNCHANGED, _LONGEST_GAP = 0.92, 6 * RATE
+_UNCHANGED, _LONGEST_GAP = 0.91, 6 * RATE
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,13 +12,14 @@ import numpy as np
 from vidsim.arrays import Bytes
 from vidsim.video.info import SIDE
 
-# x264 counts in whole kbit/s, so the stream claims 25 pictures a second. The cap of 34 kbit/s is
-# then 170 bytes a picture, which holds a library under 4 MB an hour however busy its videos are.
+# x264 counts in whole kbit/s, so the stream claims 25 pictures a second. The cap of 24 kbit/s is
+# then 120 bytes a picture: more would take a library past 4 MB an hour. Quiet scenes get as much as
+# busy ones, and there are no B-frames, since any flicker would hide their faint motion.
 _RATE = 25
 _OPTIONS = {
-    "preset": "veryfast",
+    "preset": "faster",
     "tune": "psnr",
-    "x264-params": "crf=12:vbv-maxrate=34:vbv-bufsize=34:bframes=0:scenecut=0:cpu-independent=1",
+    "x264-params": "crf=12:vbv-maxrate=24:vbv-bufsize=24:bframes=0:scenecut=0:cpu-independent=1",
 }
 _START_CODE = b"\0\0\1"
 _ENCODER_BANNER = 6  # The type of unit in which x264 spends 600 bytes on its name and options.
