@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks import kills
+from tests.videos import make_video
 from vidsim.errors import LibraryError
 from vidsim.library.library import Library
 
@@ -139,6 +140,7 @@ def test_ctrl_c_keeps_the_finished_files_and_frees_the_lock(library, listing, vi
 
 def test_a_full_disk_keeps_the_finished_files(library, listing, videos):
     library.remove(videos / "b.mp4")
+    make_video(videos / "b.mp4", 2, 30, fps=4)  # Too long for the room that pages have to spare.
     library._catalogue.rows("PRAGMA max_page_count = 1")
     with pytest.raises(LibraryError, match="disk is full"):
         library.index(videos)

@@ -52,6 +52,7 @@ EDITS = {
     "on its side": (lambda f: np.rot90(f, axes=(1, 2)), {"rotated"}),
     "upside down": (lambda f: f[:, ::-1, ::-1], {"rotated"}),
     "cropped": (lambda f: f[:, 10:110, 60:250], {"cropped"}),
+    "zoomed": (lambda f: f[:, 12:132, 21:235], {"cropped"}),
     "cut for phones": (lambda f: f[:, :, 100:181], {"cropped"}),
     "bars": (lambda f: pasted(f, flat(0, 9), 40, 0, 176, HEIGHT), {"bars"}),
     "inset": (lambda f: pasted(f, cut(9, 0, 9), 110, 20, 128, 72), {"inset"}),

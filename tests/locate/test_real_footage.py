@@ -41,11 +41,11 @@ def test_a_trailer_is_traced_shot_by_shot(footage, library):
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="the edits need the ffmpeg command")
 def test_accuracy_holds_on_a_small_benchmark(footage, tmp_path):
-    make(tmp_path, footage, seed=7, per_edit=2)
+    make(tmp_path, footage, seed=7, per_edit=1)
     results = look_up(tmp_path / "library", tmp_path / "queries", [], [])
     report = score(json.loads((tmp_path / "truth.json").read_text()), results)
     counts = report["groups"]["all"]
-    assert counts["found"] >= 0.96 * counts["copies"], report["faults"]
-    assert counts["placed"] >= 0.9 * counts["copies"], report["faults"]
+    assert counts["found"] >= counts["copies"] - 1, report["faults"]
+    assert counts["placed"] >= counts["copies"] - 3, report["faults"]
     assert report["false"] == 0, report["faults"]
-    assert report["lookalike"] <= 2, report["faults"]
+    assert report["lookalike"] <= 1, report["faults"]

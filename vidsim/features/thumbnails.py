@@ -16,6 +16,8 @@ RATE = 4
 """Ticks a second. Thumbnail `k` shows the video around `k / RATE` seconds."""
 CHUNK = 64
 """Thumbnails packed together. Longer chunks are smaller, but slower to dip into."""
+_WEIGHT = 64
+"""Of a frame that falls on its tick. Whole weights add up alike in any order, on any machine."""
 
 _unpack = lru_cache(maxsize=128)(flipbook.unpack)
 
@@ -83,17 +85,18 @@ class ThumbnailCollector:
 
     def _pack(self, count: int) -> None:
         ticks = len(self._chunks) * CHUNK + np.arange(count)
-        weights = np.maximum(0, 1 - abs(ticks[:, None] - self._times)).astype(np.float32)
+        nearness = np.maximum(0, 1 - abs(ticks[:, None] - self._times))
+        weights = np.rint(_WEIGHT * nearness).astype(np.float32)
         held = np.maximum(0, np.searchsorted(self._times, ticks, "right") - 1)
         totals = weights.sum(axis=1)
         weights[totals == 0, held[totals == 0]] = 1
-        weights /= weights.sum(axis=1, keepdims=True)
-        pictures = np.rint(weights @ self._greys.astype(np.float32)).astype(np.uint8)
+        sums = weights @ self._greys.astype(np.float32)
+        pictures = np.rint(sums / weights.sum(axis=1, keepdims=True)).astype(np.uint8)
         # A picture that is held for hours gives the same chunk over and over.
         repeated = np.array_equal(pictures, self._pictures)
         self._chunks.append(
             self._chunks[-1] if repeated else flipbook.pack(pictures.reshape(count, SIDE, SIDE))
         )
         self._pictures = pictures
-        self._guessed += np.packbits(self._sparse & (totals < 0.5)).tobytes()
+        self._guessed += np.packbits(self._sparse & (totals < _WEIGHT / 2)).tobytes()
         self._times, self._greys = self._times[held[-1] :], self._greys[held[-1] :]

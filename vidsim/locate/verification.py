@@ -20,8 +20,8 @@ from vidsim.video.info import SIDE
 _COARSE_ENOUGH, _FINE_ENOUGH = 0.72, 0.66
 # Ticks of the reference examined beyond what a lead points to, and the most on either side of it.
 _SLACK, _FARTHEST = 3 * RATE, 45 * RATE
-# Pixels by which a map must move to be worth tracing again: when refitted, and when tracked.
-_REFITTED, _TRACKED = 0.3, 1.5
+# Pixels by which a map must move to be worth tracing again: when refitted, and otherwise.
+_REFITTED, _MOVED = 0.3, 1.5
 # A run of this strength is too weak to refine, and of this strength needs no tracking.
 _HOPELESS, _AMPLE = 0.3, 1.3
 # What a tracked path must gain over a fixed one, since its freedom helps any two pictures agree.
@@ -41,13 +41,13 @@ def verify(lead: Lead, query: Reel, thumbnails: Thumbnails) -> list[Run]:
     """The runs of a stretch that show the lead's video under its map, or nearly do."""
     if lead.negative:
         query = replace(query, frames=255 - query.frames)
-    overlay = _first_fit(lead, query.frames[lead.ticks], thumbnails)
-    if overlay is None:
+    if not (overlays := _first_fits(lead, query.frames[lead.ticks], thumbnails)):
         return []
     reference = Reel.of(thumbnails, neighbourhood(lead, query, thumbnails))
     expected = None if lead.expected is None else lead.expected - reference.first
     pairs = lead.ticks, lead.positions - reference.first
-    tracing = Tracing(overlay, query, reference, *pairs, expected)
+    tracings = (Tracing(overlay, query, reference, *pairs, expected) for overlay in overlays)
+    tracing = max(tracings, key=lambda tracing: tracing.total)
     runs = list(tracing.runs(lead.video))
     if max((run.strength for run in runs), default=0) < _HOPELESS:
         return runs
@@ -62,19 +62,26 @@ def verify(lead: Lead, query: Reel, thumbnails: Thumbnails) -> list[Run]:
     return runs
 
 
-def _first_fit(lead: Lead, ours: Floats, thumbnails: Thumbnails) -> Overlay | None:
-    """Fit the lead's map on its own frames; None as soon as it is clear that they differ."""
+def _first_fits(lead: Lead, ours: Floats, thumbnails: Thumbnails) -> list[Overlay]:
+    """The maps worth tracing, fitted on the lead's own frames; none once it is clear they differ.
+
+    A fit can take a wrong time in a pan or a zoom for a crop. So where the lead says that the
+    picture is whole, that is tried too.
+    """
     theirs = np.stack([thumbnails.at(tick / RATE) for tick in lead.positions]).astype(np.float32)
     overlay = Overlay(lead.mapping, borders.picture(ours), borders.picture(theirs), lead.negative)
     snapped = overlay.snapped()
     if lead.expected is None:
         for coarse, enough in ((True, _COARSE_ENOUGH), (False, _FINE_ENOUGH)):
             if not overlay.plausible:
-                return None
+                return []
             overlay, likeness = register(overlay, ours, theirs, coarse=coarse)
             if likeness < enough:
-                return None
-    return snapped or (overlay if overlay.plausible else None)
+                return []
+    fits = [snapped] if snapped else []
+    if overlay.plausible and not (snapped and _pixels(snapped.mapping, overlay.mapping) < _MOVED):
+        fits.append(overlay)
+    return fits
 
 
 def _refined(tracing: Tracing, query: Reel, reference: Reel, expected: Doubles | None) -> Tracing:
@@ -85,7 +92,7 @@ def _refined(tracing: Tracing, query: Reel, reference: Reel, expected: Doubles |
         start = Overlay(tracing.overlay.mapping, *pictures, tracing.overlay.negative)
         if not start.plausible or not (overlay := register(start, ours, theirs)[0]).plausible:
             break
-        moved = abs(overlay.mapping - tracing.overlay.mapping).max() * SIDE
+        moved = _pixels(overlay.mapping, tracing.overlay.mapping)
         if moved < _REFITTED and tracing.mask.mean() > 0.97:
             break
         again = Tracing(overlay, query, reference, *tracing.pairs, expected)
@@ -106,6 +113,11 @@ def _tracked(anchor: Run, query: Reel, reference: Reel) -> Tracing | None:
     overlay = follow(anchor.overlay, query.frames, between(reference.frames, line), held)
     if overlay.track is None or not overlay.plausible:
         return None
-    if abs(overlay.track - overlay.mapping).max() * SIDE < _TRACKED:
+    if _pixels(overlay.track, overlay.mapping) < _MOVED:
         return None
     return Tracing(overlay, query, reference, held, line[held], None)
+
+
+def _pixels(maps: Doubles, other: Doubles) -> float:
+    """About how far apart maps put a point."""
+    return float(abs(maps - other).max() * SIDE)

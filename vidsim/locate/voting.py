@@ -12,6 +12,8 @@ from vidsim.locate.signposts import read_keys
 
 # Hits back one another within this many ticks, if their maps agree to this share of half a window.
 _REACH, _SAME_MAP = 6 * RATE, 0.36
+# A hit this near to a map that has been traced would only lead there again.
+_TRACED_MAP = 0.24
 # How many times more a hit counts for itself, so that the best of a group leads it.
 _OWN_VOTES = 2
 # Hits with these shares of the best weight on their video could be a repeat, and another piece.
@@ -85,7 +87,7 @@ class Ballot:
     def drop_traced(self, video: int, span: range, mapping: Doubles) -> None:
         """Drop the hits on a span of a video that has been traced under their map."""
         within = np.flatnonzero(self._within(video, span))
-        self._support[within[self._fit(mapping, within)[0]]] = 0
+        self._support[within[self._fit(mapping, within, _TRACED_MAP)[0]]] = 0
 
     def drop_explained(self, video: int, span: range, ticks: Ints) -> None:
         """Drop a video's hits for ticks that it surely explains, unless they could be a repeat."""
@@ -98,12 +100,12 @@ class Ballot:
         inside = (self._positions >= span.start) & (self._positions < span.stop)
         return np.asarray(inside & (self._videos == video))
 
-    def _fit(self, maps: Doubles, hits: Ints) -> Bools:
+    def _fit(self, maps: Doubles, hits: Ints, tolerance: float = _SAME_MAP) -> Bools:
         """(maps, hits): whether a map takes a hit's window in the reference to its one here."""
         flat = maps.reshape(-1, 9).astype(np.float32)
         errors = (flat @ self._tests[:, :, hits].reshape(9, -1)).reshape(len(flat), 6, len(hits))
         errors[:, ::4] -= 1
-        return np.asarray(abs(errors).max(axis=1) < _SAME_MAP)
+        return np.asarray(abs(errors).max(axis=1) < tolerance)
 
     def _agree(self, these: Ints, those: Ints) -> Bools:
         """Which hits on one video could belong to the same copy, at any usual speed."""

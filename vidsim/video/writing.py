@@ -9,6 +9,8 @@ import av
 
 from vidsim.arrays import Bytes
 
+_X264 = {"preset": "veryfast", "x264-params": "cpu-independent=1"}  # The same bytes every time.
+
 
 def write_video(
     path: str | os.PathLike[str],
@@ -29,7 +31,7 @@ def write_video(
         encoder = stream.codec_context
         encoder.pix_fmt = pixel_format
         encoder.thread_count = 1
-        encoder.options = {"preset": "veryfast"} if codec == "libx264" else {}
+        encoder.options = dict(_X264) if codec == "libx264" else {}
         encoder.options.update(options or {})
         for number, picture in enumerate(frames):
             if number == 0:
