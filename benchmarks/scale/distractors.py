@@ -41,7 +41,7 @@ class Collage:
 
     def __call__(self, seed: int, *, threads: int, progress: Progress) -> Record:
         random = np.random.default_rng([self.seconds, seed])
-        collector, cuts, ticks = ThumbnailCollector(), [0], self.seconds * RATE
+        collector, cuts, ticks = ThumbnailCollector(compact=True), [0], self.seconds * RATE
         while cuts[-1] < ticks:
             length = min(int(random.uniform(*_SHOT_SECONDS) * RATE), ticks - cuts[-1])
             mask = np.clip(_smooth(random, 2, 1)[..., 0] + 1, 0, 1)

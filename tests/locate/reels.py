@@ -42,9 +42,9 @@ def noisy(frames, sigma, seed=0):
     return np.clip(frames + noise, 0, 255).astype(np.uint8)
 
 
-def thumbnails(*parts, every=1):
+def thumbnails(*parts, every=1, compact=False):
     """The thumbnails of some runs of frames, one after another; sparse if not `every` frame."""
     frames = np.concatenate([resized(np.ascontiguousarray(part), SIDE, SIDE) for part in parts])
-    collector = ThumbnailCollector(sparse=every > 1)
+    collector = ThumbnailCollector(sparse=every > 1, compact=compact)
     collector.add(np.arange(len(frames))[::every] / FPS, np.ascontiguousarray(frames[::every]))
     return collector.finish(len(frames) / FPS)

@@ -12,7 +12,7 @@ from vidsim.locate.locator import locate
 
 @cache
 def library():
-    return MemoryCorpus([thumbnails(cut(seed, 0, 30)) for seed in (1, 2, 3)])
+    return MemoryCorpus([thumbnails(cut(seed, 0, 30), compact=True) for seed in (1, 2, 3)])
 
 
 def accepted(query, corpus=None):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.locate.reels import HEIGHT, WIDTH, cut, flat, pasted, thumbnails
+from tests.locate.reels import HEIGHT, WIDTH, cut, flat, noisy, pasted, thumbnails
 from vidsim.features.thumbnails import CHUNK, RATE, ThumbnailCollector
 from vidsim.locate import borders
 from vidsim.locate.coverage import coverage, unmatched_seconds
@@ -13,6 +13,8 @@ from vidsim.locate.overlay import Overlay
 from vidsim.locate.registration import register
 from vidsim.locate.signposts import PLACE_BITS, read_keys, signposts
 from vidsim.locate.texture import warp
+from vidsim.progress import unwatched
+from vidsim.video.flipbook import COMPACT_BYTES
 from vidsim.video.info import SIDE
 
 
@@ -90,3 +92,11 @@ def test_thumbnails_do_not_depend_on_batches_and_hold_a_picture(batch):
     made = collector.finish(times[-1] + 0.1)
     levels = [made.at(seconds).mean() for seconds in (5, 20, 40, times[-1])]
     assert levels == pytest.approx([50, 99, 99, 100], abs=0.6)
+
+
+def test_thumbnails_are_compacted_once():
+    fine = thumbnails(noisy(cut(2, 0, 16), 60))
+    compact = fine.compacted(unwatched)
+    assert len(compact.chunks[0]) < 1.2 * CHUNK * COMPACT_BYTES < len(fine.chunks[0])
+    assert abs(compact.read(0, CHUNK) - fine.read(0, CHUNK).astype(float)).mean() < 8
+    assert compact.compacted(unwatched) == compact

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from vidsim.arrays import Bools, Bytes, Doubles
+from vidsim.progress import Progress
 from vidsim.video import flipbook
 from vidsim.video.info import SIDE
 
@@ -18,6 +19,8 @@ CHUNK = 64
 """Thumbnails packed together. Longer chunks are smaller, but slower to dip into."""
 _WEIGHT = 64
 """Of a frame that falls on its tick. Whole weights add up alike in any order, on any machine."""
+_OVERSHOOT = 1.4
+"""How far the encoder may pass its budget. Packing such a chunk again would only blur it."""
 
 _unpack = lru_cache(maxsize=128)(flipbook.unpack)
 
@@ -44,6 +47,16 @@ class Thumbnails:
         picture: Bytes = self.read(tick, tick + 1)[0]
         return picture
 
+    def compacted(self, progress: Progress) -> "Thumbnails":
+        """The same, with any chunk that is too large for a library packed again."""
+        chunks = list(self.chunks)
+        for number, first in enumerate(range(0, self.count, CHUNK)):
+            if len(chunks[number]) > _OVERSHOOT * CHUNK * flipbook.COMPACT_BYTES:
+                pictures = self.read(first, min(first + CHUNK, self.count))
+                chunks[number] = flipbook.pack(pictures, flipbook.COMPACT_BYTES)
+            progress(first / self.count)
+        return replace(self, chunks=tuple(chunks))
+
     def seen(self, first: int, stop: int) -> Bools:
         """Which of those ticks show their own moment, and not an earlier one held over."""
         if not self.guessed:
@@ -57,10 +70,12 @@ class ThumbnailCollector:
     Each thumbnail is a triangular average of the frames within a tick of it, so that copies whose
     frames fall at other instants still agree. A tick with no such frame repeats the last one:
     rightly in a file that holds a picture, and as a marked guess when the pass is `sparse`.
+    `compact` ones are packed as tightly as a library keeps them.
     """
 
-    def __init__(self, *, sparse: bool = False) -> None:
+    def __init__(self, *, sparse: bool = False, compact: bool = False) -> None:
         self._sparse = sparse
+        self._budget = flipbook.COMPACT_BYTES if compact else flipbook.FINE_BYTES
         self._times: Doubles = np.empty(0)
         self._greys: Bytes = np.empty((0, SIDE * SIDE), np.uint8)
         self._pictures: Bytes = self._greys
@@ -95,7 +110,9 @@ class ThumbnailCollector:
         # A picture that is held for hours gives the same chunk over and over.
         repeated = np.array_equal(pictures, self._pictures)
         self._chunks.append(
-            self._chunks[-1] if repeated else flipbook.pack(pictures.reshape(count, SIDE, SIDE))
+            self._chunks[-1]
+            if repeated
+            else flipbook.pack(pictures.reshape(count, SIDE, SIDE), self._budget)
         )
         self._pictures = pictures
         self._guessed += np.packbits(self._sparse & (totals < _WEIGHT / 2)).tobytes()

@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -35,14 +36,16 @@ def fingerprint(
     config: Config = DEFAULTS,
     *,
     quick: bool = False,
+    compact: bool = False,
     threads: int | None = None,
     still: bool = False,
     progress: Progress = unwatched,
 ) -> Fingerprint:
     """Fingerprint a video, or load a .vsfp file that was made with the same settings.
 
-    `quick` decodes little but key frames. `threads` is the cores to use, by default all; the result
-    does not depend on it. `still` admits a still image too. Raises InputError.
+    `quick` decodes little but key frames. `compact` packs the thumbnails as tightly as a library
+    keeps them. `threads` is the cores to use, by default all; the result does not depend on it.
+    `still` admits a still image too. Raises InputError.
     """
     settings = config.fingerprint
     if isinstance(source, Fingerprint):
@@ -50,13 +53,15 @@ def fingerprint(
     suffix = Path(source).suffix.lower()
     if suffix == FINGERPRINT_SUFFIX:
         made = _made_with(settings, storage.load(source, progress=progress))
+        if compact:
+            made = replace(made, thumbnails=made.thumbnails.compacted(lambda _: progress(1)))
     elif still and suffix in IMAGE_SUFFIXES:
         picture, info = read_image(source)
-        collector = _Collector(settings, quick=False)
+        collector = _Collector(settings, quick=False, compact=compact)
         collector.add(np.zeros(1), picture[None])
         made = collector.finish(source, info)
     else:
-        made = _from_video(source, settings, quick, threads or cores(), progress)
+        made = _from_video(source, settings, quick, compact, threads or cores(), progress)
     progress(1)
     return made
 
@@ -65,11 +70,12 @@ def _from_video(
     path: str | os.PathLike[str],
     settings: FingerprintSettings,
     quick: bool,
+    compact: bool,
     threads: int,
     progress: Progress,
 ) -> Fingerprint:
     effort = Effort.QUICK if quick else Effort.ENOUGH if settings.skip_frames else Effort.EVERYTHING
-    collector = _Collector(settings, quick=quick)
+    collector = _Collector(settings, quick=quick, compact=compact)
     with open_video(path) as source:
         reader = Reader(source, effort, threads=threads, progress=progress)
         if threads > 1:
@@ -84,11 +90,11 @@ def _from_video(
 class _Collector:
     """Feeds frames to both the papers' method and the locator's thumbnails."""
 
-    def __init__(self, settings: FingerprintSettings, *, quick: bool) -> None:
+    def __init__(self, settings: FingerprintSettings, *, quick: bool, compact: bool) -> None:
         self._settings = settings
         self._quick = quick
         self._shots = ShotCollector(settings)
-        self._thumbnails = ThumbnailCollector(sparse=quick)
+        self._thumbnails = ThumbnailCollector(sparse=quick, compact=compact)
 
     def add(self, times: Doubles, frames: Bytes) -> None:
         self._shots.add(times, frames)

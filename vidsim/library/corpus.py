@@ -60,7 +60,8 @@ class LibraryCorpus:
     ) -> tuple[Match, ...]:
         """Every accepted match, best first, and near misses until there are `top` in all.
 
-        The video numbered `without` is left out.
+        A query that is in the library gives its number as `without`. It is left out, and the
+        search is cursory, since the other videos are looked up too.
         """
         for _ in range(_ATTEMPTS):
             if config.match.method == "paper":
@@ -82,7 +83,10 @@ class LibraryCorpus:
         progress: Progress,
     ) -> Iterator[tuple[Entry, Match]]:
         others = _Without(self, without)
-        findings = locate(query.thumbnails, others, config.match, progress=progress)
+        cursory = without is not None
+        findings = locate(
+            query.thumbnails, others, config.match, cursory=cursory, progress=progress
+        )
         for rank, finding in enumerate(findings):
             if (finding.accepted or rank < top) and (entry := self._catalogue.entry(finding.video)):
                 yield entry, match(query, self.fingerprint(entry), finding)

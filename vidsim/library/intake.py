@@ -44,6 +44,7 @@ class Intake:
             order.path,
             self.config,
             quick=self.quick,
+            compact=True,
             threads=threads,
             progress=lambda share: progress(share * _DECODING),
         )

@@ -37,10 +37,11 @@ def _bar(frames: Floats) -> float:
     level = frames[:, [0, -1], SIDE // 2].mean(axis=1)[:, None, None]
     lit = (abs(frames - level).mean(axis=0) > _FLAT).mean(axis=1)
     lit = np.maximum(lit, lit[::-1])[: SIDE // 2]
-    rows = int((lit > 0.1).argmax())
-    if not rows or lit[rows : rows + 2].max() < max(
-        _TOUCHING, _ABRUPT * lit[rows : rows + 7].max()
-    ):
+    start = int((lit > 0.1).argmax())
+    full = lit[start : start + 8].max()
+    # Compression makes a bar ripple just outside its edge.
+    rows = start + int((lit[start : start + 4] > full / 2).argmax())
+    if not rows or lit[rows : rows + 2].max() < max(_TOUCHING, _ABRUPT * full):
         return 0
     return min(rows + 0.5, (SIDE - _SMALLEST) / 2) / SIDE
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 import faiss
 import numpy as np
@@ -39,8 +39,8 @@ class MemoryCorpus:
         vectors = np.concatenate([post.vectors for post in posts])
         keys = np.concatenate([n << PLACE_BITS | post.places for n, post in enumerate(posts)])
         layout = f"IVF{math.isqrt(len(keys))},Flat" if len(keys) > _FEW else "IDMap,Flat"
-        self._index: Any = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
-        if len(keys) > _FEW:
+        self._index = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+        if isinstance(self._index, faiss.IndexIVF):
             self._index.nprobe = _LISTS_TRIED
             self._index.train(vectors)
         self._index.add_with_ids(vectors, keys)

@@ -45,7 +45,7 @@ def turn(vectors: Floats, orientation: int) -> Floats:
     """The descriptors of the same windows, read along the axes of one of the `ORIENTATIONS`."""
     spectra = vectors.reshape(-1, _ORDERS, _ORDERS) * _SIGNS[orientation]
     upright = ORIENTATIONS[orientation, 0, 0]
-    return (spectra if upright else spectra.swapaxes(1, 2)).reshape(vectors.shape)
+    return np.reshape(spectra if upright else spectra.swapaxes(1, 2), vectors.shape)
 
 
 @lru_cache(maxsize=64)

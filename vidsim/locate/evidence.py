@@ -98,7 +98,7 @@ def weigh(ours: Floats, theirs: Floats, mask: Floats, *, tracked: bool, sharp: b
         energies = [_energy(side) for side in masked]
         # Each tick has about one vote, so that a single cut cannot carry a whole run.
         both = energies[0] + energies[1]
-        votes: Floats = 1 / np.sqrt(both + np.median(both) + 5 * _NOISE)[:, None, None]
+        votes = np.power(both + np.median(both) + 5 * _NOISE, -0.5, dtype=np.float32)[:, None, None]
         change = _correlation(masked[0] * votes, masked[1] * votes)
         change *= math.sqrt(both.mean() / (both.mean() + _NOISE))
         events = _freedom(masked[0] * votes, masked[1] * votes)

@@ -27,15 +27,20 @@ def locate(
     corpus: Corpus,
     settings: MatchSettings,
     *,
+    cursory: bool = False,
     progress: Progress = unwatched,
 ) -> list[Finding]:
-    """What the query shares with each video of a corpus: best first, near misses last."""
+    """What the query shares with each video of a corpus: best first, near misses last.
+
+    A `cursory` search tries each unlikely window a quarter as often in a long query. That does
+    when each video of a corpus is looked for in turn, since a short one then finds the long one.
+    """
     runs: dict[int, list[Run]] = defaultdict(list)
     going_on: list[Run] = []
     for span in _spans(query.count):
         alive = partial(progress, span.start / query.count)
         alive()
-        found = Stretch(Reel.of(query, span), corpus, alive).runs(going_on)
+        found = Stretch(Reel.of(query, span), corpus, alive, cursory=cursory).runs(going_on)
         copies = [
             run
             for run in found

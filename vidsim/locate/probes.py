@@ -24,8 +24,9 @@ _SHAPES = [
     (0.45, 0.45),
     (0.85, 0.48),
 ]
-# Each window is tried once in this many ticks, unless the query is too short to take turns.
-_TURNS = 8
+# Each window is tried once in this many ticks, unless the query is too short to take turns; in a
+# cursory search, once in this many.
+_TURNS, _CURSORY_TURNS = 8, 32
 # An unlikely window this like its last probe would find the same signposts again.
 _UNCHANGED = 0.9
 # Tilts, in radians, of a picture of the commonest shape.
@@ -67,23 +68,24 @@ class Probes:
     """Whether light and dark are exchanged."""
 
 
-def probes(frames: Floats, seen: Bools) -> Probes | None:
+def probes(frames: Floats, seen: Bools, *, cursory: bool) -> Probes | None:
     """Describe the seen frames among (n, SIDE, SIDE); None if they show nothing."""
-    turns = int(np.clip(seen.sum() // 4, 1, _TURNS))
+    turns = int(np.clip(seen.sum() // 4, 1, _CURSORY_TURNS if cursory else _TURNS))
+    turn_of = (seen.cumsum() - 1) % turns
     blocks = np.array_split(np.arange(len(frames)), max(1, round(len(frames) / BLOCK)))
     looks = [
         look
         for block in blocks
         if seen[block].any()
-        for look in _looks(frames, block[seen[block]], turns)
+        for look in _looks(frames, block[seen[block]], turn_of, turns)
         if len(look.ticks)
     ]
     columns = zip(*(vars(look).values() for look in looks), strict=True)
     return Probes(*map(np.concatenate, columns)) if looks else None
 
 
-def _looks(frames: Floats, ticks: Ints, turns: int) -> Iterator[Probes]:
-    """Every way of looking at one block of ticks."""
+def _looks(frames: Floats, ticks: Ints, turn_of: Ints, turns: int) -> Iterator[Probes]:
+    """Every way of looking at one block of ticks. `turn_of` deals the windows out to them."""
     picture = borders.picture(frames[ticks])
     pictures = dict.fromkeys([picture, *borders.insets(frames[ticks], 3, borders.FAINT), WHOLE])
     windows = np.array([picture.part(CENTRE), *pictures])
@@ -101,14 +103,14 @@ def _looks(frames: Floats, ticks: Ints, turns: int) -> Iterator[Probes]:
         yield from _mirrored(replace(look, windows=tilt @ _CENTRING @ look.windows))
 
     grid = np.array(picture[:2] * 2) + _GRID * ([picture.width, picture.height] * 2)
-    for number in range(min(turns, len(ticks))):
-        mine = ticks[number::turns]
+    for number in np.unique(turn_of[ticks]):
+        mine = ticks[turn_of[ticks] == number]
         yield from _mirrored(_look(frames[mine], mine, grid[number::turns]))
 
 
 def _look(frames: Floats, ticks: Ints, windows: Doubles, *, likely: bool = False) -> Probes:
     vectors = describe(frames, windows)
-    wanted = vectors.any(axis=2)
+    wanted = np.vecdot(vectors, vectors) > 0
     if not likely:
         wanted[1:] &= np.vecdot(vectors[1:], vectors[:-1]) < _UNCHANGED
     frame, window = np.nonzero(wanted)

@@ -26,10 +26,12 @@ _SURE = 1.3
 class Stretch:
     """The search of some seconds of the query. `alive` is called after each lead."""
 
-    def __init__(self, reel: Reel, corpus: Corpus, alive: Callable[[], None]) -> None:
+    def __init__(
+        self, reel: Reel, corpus: Corpus, alive: Callable[[], None], *, cursory: bool
+    ) -> None:
         self._reel, self._corpus, self._alive = reel, corpus, alive
         self._ticks = reel.first + np.arange(len(reel.frames), dtype=float)
-        looks = probes(reel.frames, reel.seen)
+        looks = probes(reel.frames, reel.seen, cursory=cursory)
         self._ballot = looks and Ballot(search(looks, corpus))
         self._runs: list[Run] = []
         self._explained = np.zeros(len(reel.frames), bool)

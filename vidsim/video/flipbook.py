@@ -12,28 +12,31 @@ import numpy as np
 from vidsim.arrays import Bytes
 from vidsim.video.info import SIDE
 
-# x264 counts in whole kbit/s, so the stream claims 25 pictures a second. The cap of 24 kbit/s is
-# then 120 bytes a picture: more would take a library past 4 MB an hour. Quiet scenes get as much as
-# busy ones, and there are no B-frames, since any flicker would hide their faint motion.
-_RATE = 25
-_OPTIONS = {
-    "preset": "faster",
-    "tune": "psnr",
-    "x264-params": "crf=12:vbv-maxrate=24:vbv-bufsize=24:bframes=0:scenecut=0:cpu-independent=1",
-}
+COMPACT_BYTES, FINE_BYTES = 120, 320
+"""The most that a picture takes on average. In a library, more would pass 4 MB an hour. A query can
+afford more, and needs it when the copy is a small part of a busy frame."""
+
+_RATE = 25  # x264 counts in whole kbit/s, which is too coarse at four pictures a second.
+# Quiet scenes get as many bits as busy ones, and there are no B-frames, since any flicker would
+# hide their faint motion.
+_PARAMETERS = "crf=12:bframes=0:scenecut=0:cpu-independent=1:vbv-maxrate={0}:vbv-bufsize={0}"
 _START_CODE = b"\0\0\1"
 _ENCODER_BANNER = 6  # The type of unit in which x264 spends 600 bytes on its name and options.
 
 
-def pack(pictures: Bytes) -> bytes:
-    """Encode (n, SIDE, SIDE) pictures."""
+def pack(pictures: Bytes, budget: int) -> bytes:
+    """Encode (n, SIDE, SIDE) pictures in about `budget` bytes each, or fewer."""
     encoder = av.CodecContext.create("libx264", "w")
     encoder.width = encoder.height = SIDE
     encoder.pix_fmt = "gray"
     encoder.time_base = Fraction(1, _RATE)
     encoder.framerate = Fraction(_RATE)
     encoder.thread_count = 1
-    encoder.options = dict(_OPTIONS)
+    encoder.options = {
+        "preset": "faster",
+        "tune": "psnr",
+        "x264-params": _PARAMETERS.format(budget * 8 * _RATE // 1000),
+    }
     packets = []
     for number, picture in enumerate(pictures):
         frame = av.VideoFrame.from_ndarray(picture, "gray")
