@@ -23,6 +23,8 @@ _KINSHIP, _LUCK, _FEW_EVENTS = 0.2, 9.0, 30
 # The correlation of pictures that motion needs beside it, that needs no motion, and that does for
 # a lone frame, which is sharper than the thumbnail it is compared with.
 _SIMILAR, _IDENTICAL, _LONE = 0.7, 0.965, 0.87
+# Changes that correlate better than this agree, even if there are too few of them to be proof.
+_AGREES = 0.6
 # Standard errors that identical pictures must reach: a logo on black or a horizon does not.
 _DISTINCTIVE = 7.5
 # The least share of the picture that must agree. Overlays keep to the edges, and what a picture is
@@ -72,7 +74,7 @@ class Evidence:
         errors = _fisher(self.picture) * math.sqrt(self.detail)
         errors += _fisher(self.change - _KINSHIP) * math.sqrt(min(self.events, 100))
         # Motion that agrees, though there is too little of it to prove anything, lowers the bar.
-        bar = _fisher(_LONE if self.sharp else _IDENTICAL) - max(0, self.change - 0.6)
+        bar = _fisher(_LONE if self.sharp else _IDENTICAL) - 2 * max(0, self.change - _AGREES)
         return min(
             _fisher(self.picture) / bar,
             errors / _DISTINCTIVE,

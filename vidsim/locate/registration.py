@@ -35,7 +35,7 @@ _HOP, _HOLDING = 2, 0.5
 def register(
     overlay: Overlay, ours: Floats, theirs: Floats, *, coarse: bool = False
 ) -> tuple[Overlay, float]:
-    """Improve a map on pairs of (n, SIDE, SIDE) frames, and give their correlation.
+    """Improve a map on pairs of (n, SIDE, SIDE) frames, and give their median correlation.
 
     A `coarse` fit is affine and on half the cells, so it converges from twice as far away.
     """
@@ -51,8 +51,8 @@ def register(
             break
     mapping = window[0] @ np.linalg.inv(square)
     weights = _CLASHING + agreement(found, wanted)
-    likeness = correlation(found * weights, wanted * weights)
-    return replace(overlay, mapping=mapping / mapping[2, 2]), float(likeness[0])
+    likeness = np.median(correlation(found[0] * weights, wanted[0] * weights))
+    return replace(overlay, mapping=mapping / mapping[2, 2]), float(likeness)
 
 
 def follow(overlay: Overlay, ours: Floats, theirs: Floats, held: Ints) -> Overlay:

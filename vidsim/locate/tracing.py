@@ -24,7 +24,7 @@ _TIED = 0.06
 REPEAT = 0.8
 # A run that starts or stops in mid-shot is probably two moments of one scene that cross. Its
 # stillness counts for this much, and so does its motion unless it is this many ticks long.
-_LOOSE_STILLNESS, _LOOSE_MOTION, _LONG = 0.6, 0.75, 6 * RATE
+_LOOSE_STILLNESS, _LOOSE_MOTION, _LONG = 0.6, 0.75, 4 * RATE
 # Frames a tick either side of a cut correlate less than this.
 _CUT = 0.4
 
