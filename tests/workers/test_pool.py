@@ -95,6 +95,11 @@ def test_a_lone_item_is_offered_every_core_but_libraries_start_no_threads():
     assert outcomes(thread_counts, ["a"], jobs=1) == [(1, {1})]
 
 
+def test_a_few_items_are_offered_every_core_and_many_get_one_each():
+    assert outcomes(thread_counts, "ab") == [(cpu_count(), {1})] * 2
+    assert outcomes(thread_counts, ["a"] * 4 * cpu_count()) == [(1, {1})] * 4 * cpu_count()
+
+
 def test_closing_the_generator_kills_the_workers(tmp_path):
     running = pool.run(obey, ["a", tmp_path / "hang"], jobs=1)
     assert next(running) == (0, "a")

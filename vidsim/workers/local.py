@@ -15,6 +15,8 @@ from vidsim.workers.worker import Worker
 _AHEAD = 4
 """Items handed out for each worker. More keep it busy while the caller stores results, but every
 result that waits is held in memory."""
+_FEW = 3
+"""Items a core. With more, the last one's wait is shorter than what threads would waste."""
 
 News = SimpleQueue[tuple[int, Message]]
 
@@ -29,7 +31,10 @@ def run(
     """Start a worker for each core, or for each item if they are fewer, and yield what they do."""
     cores = min(jobs or cpu_count(), cpu_count())
     workers = [Worker() for _ in range(min(cores, len(items)))]
-    threads = cores // len(workers)
+    # Among a few items, one long one would end alone. Where no core is off limits, each item may
+    # use them all, and the system shares them out.
+    few = len(items) <= _FEW * cores and cores == cpu_count()
+    threads = cores if few else cores // len(workers)
     orders: SimpleQueue[int | None] = SimpleQueue()
     news: News = SimpleQueue()
 
