@@ -27,6 +27,7 @@ _BLANK = 0.05  # Mean squared texture that is too faint to disagree.
 _REACH = 2  # Ticks by which the match's clock may be wrong.
 _BLINK = 2  # Ticks that may differ in a row, as at a cut that falls between them.
 _CLASH = 7  # Grey levels by which detail differs, most of the time, under an overlay.
+_NOISE = 6  # And this many times the usual difference, which grows as thumbnails get coarser.
 _SMALLEST = 4  # Cells. Heavy compression can shift fewer than these.
 _ELSEWHERE = 0.93  # The likeness of the rest of the picture, if the clash is only an overlay.
 _CLEARLY = 2.5  # The ratio that tells which of the two has it.
@@ -120,7 +121,8 @@ def _overlaid(ours: Floats, theirs: Floats) -> int:
     hidden = _outweighs(
         *((x > _CLEARLY * y + _CLASH).sum() for x, y in ((other, mine), (mine, other)))
     )
-    clash = abs(np.median(a - b, axis=0)) > _CLASH
+    lasting = abs(np.median(a - b, axis=0))
+    clash = lasting > _CLASH + _NOISE * np.median(lasting)
     if hidden or clash.sum() < _SMALLEST:
         return hidden
     return _outweighs(*((detail[:, clash].mean(axis=0) ** 2).mean() for detail in (a, b)))
