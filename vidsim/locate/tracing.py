@@ -1,7 +1,7 @@
 """A stretch of the query against a span of one reference, under one map."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -100,7 +100,7 @@ class Tracing:
             if not run.proven_by_motion:
                 yield run
                 continue
-            yield self._run(video, ticks, positions, False) if uncertain else run
+            yield replace(run, uncertain=False)
             while True:
                 means[abs(moves - move) < max(np.ptp(positions) - 2, RATE)] = 0
                 if means.max() < REPEAT * own:
