@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -50,8 +51,8 @@ def test_an_unplugged_drive_within_a_plugged_folder_is_not_pruned(library, video
     assert library.prune().removed == ()
 
 
-@pytest.mark.parametrize("given", ["", "drive/c.mp4"])
-def test_a_drive_mounted_within_a_root_is_not_pruned(library, videos, films, monkeypatch, given):
+@contextmanager
+def folders_called_drive_as_mounts(monkeypatch):
     stat = os.stat
 
     def mounted(path, **options):
@@ -59,10 +60,28 @@ def test_a_drive_mounted_within_a_root_is_not_pruned(library, videos, films, mon
         fields = {name: getattr(real, name) for name in dir(real) if name.startswith("st_")}
         return SimpleNamespace(**fields | {"st_dev": -1}) if "/drive" in str(path) else real
 
-    (videos / "drive").mkdir()
-    shutil.copy(films / "c.mp4", videos / "drive")
     with monkeypatch.context() as patch:
         patch.setattr(os, "stat", mounted)
+        yield
+
+
+def test_a_video_saved_to_a_bare_mount_point_does_not_pass_for_its_drive(
+    library, videos, films, monkeypatch
+):
+    drive = shutil.copytree(videos, videos.with_name("drive"))
+    with folders_called_drive_as_mounts(monkeypatch):
+        library.index(drive)
+    unplug(drive)
+    shutil.copy(films / "c.mp4", drive)
+    assert library.index(drive).added == 1
+    assert [error.path for error in library.prune().refused] == [str(drive)]
+
+
+@pytest.mark.parametrize("given", ["", "drive/c.mp4"])
+def test_a_drive_mounted_within_a_root_is_not_pruned(library, videos, films, monkeypatch, given):
+    (videos / "drive").mkdir()
+    shutil.copy(films / "c.mp4", videos / "drive")
+    with folders_called_drive_as_mounts(monkeypatch):
         assert library.index(videos / given).added == 1
     (videos / "drive/c.mp4").unlink()
     assert [error.path for error in library.prune().refused] == [str(videos / "drive")]

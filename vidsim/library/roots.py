@@ -27,10 +27,17 @@ class Roots:
         return {folder for folder, root in roots.items() if _device(folder) != _device(root)}
 
     def looks_unplugged(self, root: str) -> bool:
-        """Whether not one of the library's files under a root is there."""
+        """Whether none of the library's files under a root is there, or only a few strays are.
+
+        Strays were saved to the bare mount point, and so to another drive than the missing files.
+        """
         if root not in self._unplugged:
-            names = self._catalogue.names(root)
-            self._unplugged[root] = not any(os.path.exists(path) for path, _ in names)
+            names = dict(self._catalogue.names(root))
+            gone = [path for path in names if not os.path.exists(path)]
+            own = (self._catalogue.entry(names[path]) for path in gone if self.of(path) == root)
+            device = _device(root)
+            away = sum(entry.stamp.device != device for entry in own if entry)
+            self._unplugged[root] = len(names) - len(gone) <= away
         return self._unplugged[root]
 
 
