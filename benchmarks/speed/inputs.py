@@ -15,7 +15,7 @@ CODECS = {
     "HEVC": (".mp4", "-s 1920x1080 -c:v libx265 -preset superfast -x265-params log-level=none"),
     "VP9": (".webm", "-s 1920x1080 -c:v libvpx-vp9 -cpu-used 5 -deadline realtime -b:v 3M"),
     "AV1": (".mp4", "-s 1920x1080 -c:v libsvtav1 -preset 10"),
-    "MPEG-2": (".mpg", "-s 1920x1080 -c:v mpeg2video -bf 2 -g 15 -b:v 15M -bufsize 9M -f vob"),
+    "MPEG-2": (".mpg", "-s 1920x1080 -c:v mpeg2video -bf 2 -g 15 -b:v 15M -f vob"),
     "4K": (".mp4", "-s 3840x2160 -c:v libx264 -preset faster"),
 }
 """The suffix and the ffmpeg options of each further kind of video."""

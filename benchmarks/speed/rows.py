@@ -13,7 +13,7 @@ from benchmarks.accuracy.making import duration
 from benchmarks.speed.inputs import CODECS, Inputs, videos
 from benchmarks.speed.timing import Stopwatch, bare_decode, python, vidsim
 from vidsim.fingerprints.extraction import fingerprint
-from vidsim.video.decoder import Decoder, Effort, cores
+from vidsim.video.decoder import Decoder, Effort, chosen, cores
 from vidsim.video.packets import Packets
 from vidsim.video.source import open_video
 
@@ -49,7 +49,8 @@ def quick(inputs: Inputs, watch: Stopwatch) -> Rows:
 def decoding(inputs: Inputs, watch: Stopwatch) -> Rows:
     def decode(video: Path, effort: Effort) -> None:
         with open_video(video) as source:
-            deque(Decoder(source.stream, effort, threads=1).frames(Packets(source)), maxlen=0)
+            cues = chosen(Packets(source), source.stream, effort)
+            deque(Decoder(source.stream, effort, threads=1).frames(cues), maxlen=0)
 
     def cpu(work: Callable[[Path], object]) -> float:
         start = time.process_time()

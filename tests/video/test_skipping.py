@@ -56,6 +56,33 @@ def test_skipping_leaves_true_frames_and_short_gaps_on_any_number_of_threads(tmp
         assert np.array_equal(reading.frames, threaded.frames)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"error-resilient": "1"}, {"auto-alt-ref": "1", "lag-in-frames": "16"}, {"aq-mode": "3"}],
+    ids=str,
+)
+def test_vp9_without_its_filter_shows_nearly_the_same_pictures(tmp_path, monkeypatch, options):
+    options = {"cpu-used": "5", "crf": "40", **options}
+    path = make_video(tmp_path / "a.webm", seconds=2, codec="libvpx-vp9", options=options)
+    filtered = read(path)
+    monkeypatch.setattr(decoder, "_LARGE", 0)
+    bare = read(path)
+    same_times = filtered.frames[np.searchsorted(filtered.times, bare.times)]
+    assert bare.info.damage is None
+    assert 0 < difference(bare.frames, same_times).max() < 3
+
+
+def test_vp9_keeps_its_filter_far_from_a_key_frame(tmp_path, monkeypatch):
+    options = {"cpu-used": "8", "g": "9999"}
+    path = make_video(
+        tmp_path / "a.webm", seconds=9, size=SIZE, codec="libvpx-vp9", options=options
+    )
+    filtered = read(path)
+    monkeypatch.setattr(decoder, "_LARGE", 0)
+    early = np.searchsorted(filtered.times, 8.9 - skipping.UNFILTERED)
+    assert np.array_equal(read(path).frames[:early], filtered.frames[:early])
+
+
 def test_a_quick_pass_decodes_only_key_frames_where_they_are_dense(original):
     assert read(original, Effort.QUICK).times.tolist() == [0, 1, 2, 3]
 

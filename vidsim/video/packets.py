@@ -45,6 +45,7 @@ class Packets:
         self.first_times: list[float] = []
         self._source = source
         self._progress = progress
+        self._share = 0.0
         self._stuck = False
         self._watch = DamageWatch(source)
 
@@ -66,6 +67,10 @@ class Packets:
                 yield from self._cue(packets.popleft(), stamps.popleft(), stamps)
         while packets:
             yield from self._cue(packets.popleft(), stamps.popleft(), stamps)
+
+    def report(self) -> None:
+        """Tell the watcher how much has been read."""
+        self._progress(self._share)
 
     def damage(self) -> str | None:
         """What was found missing from the container, once all of it has been read."""
@@ -92,12 +97,11 @@ class Packets:
         if source.is_in("mov"):
             for stream in source.container.streams:
                 stream.discard = Discard.default if stream.index == video else Discard.all
-        share = 0.0
         for number, packet in enumerate(self.demux()):
             self._watch.see(packet)
             if number % _PROGRESS_PACKETS == 0:
-                share = max(share, min((packet.pos or 0) / source.size, 1))
-                self._progress(share)
+                self._share = max(self._share, min((packet.pos or 0) / source.size, 1))
+                self.report()
             if packet.stream_index == video and (packet.size or packet.pts is not None):
                 yield packet
 

@@ -2,28 +2,24 @@
 
 import bisect
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-import av
 import numpy as np
 
 from vidsim.arrays import Bytes, Doubles
 from vidsim.errors import InputError
 from vidsim.progress import Progress, unwatched
 from vidsim.video import facts, limits, skipping
-from vidsim.video.decoder import Decoder, Effort, TimedFrame
+from vidsim.video.decoder import Effort, chosen
 from vidsim.video.identity import content_id
-from vidsim.video.info import SIDE, VideoInfo
-from vidsim.video.orientation import orientation_of
+from vidsim.video.info import VideoInfo
+from vidsim.video.lanes import Lanes
 from vidsim.video.packets import Packets
-from vidsim.video.shrinker import Shrinker
 from vidsim.video.source import Source
 from vidsim.video.timeline import REORDER
 
 BATCH = 128
 """Frames handed on together. Larger batches spread the cost of each call, but take memory."""
-MIN_SPACING = 0.06
-"""Seconds. Frames closer together than this add too little to be worth shrinking."""
 
 
 class Reader:
@@ -40,7 +36,7 @@ class Reader:
         self._source = source
         self._effort = effort
         self._packets = Packets(source, progress)
-        self._decoder = Decoder(source.stream, effort, threads)
+        self._lanes = Lanes(source, effort, threads, self._packets.report)
         self._size = (0, 0)
         self._last = 0.0
 
@@ -72,7 +68,7 @@ class Reader:
         """What the file's headers say, and what reading it showed."""
         source, packets = self._source, self._packets
         duration, damage = packets.timeline.end, packets.damage()
-        if self._decoder.errors:
+        if self._lanes.errors:
             damage = damage or "it is damaged: some frames could not be decoded"
             gap = skipping.QUICK_GAP if self._effort is Effort.QUICK else skipping.MAX_GAP
             duration = min(duration, self._last + gap)
@@ -92,31 +88,9 @@ class Reader:
         )
 
     def _pictures(self) -> Iterator[tuple[float, Bytes]]:
-        frames = self._decoder.frames(self._packets)
-        shrink = None
-        for time, frame in frames if self._effort is Effort.EVERYTHING else _spaced(frames):
-            if shrink is None:  # Some files give the orientation with their first frame only.
-                shrink = Shrinker(SIDE, SIDE, orientation_of(frame))
-                self._size = facts.shown_size(self._source, frame)
-            try:
-                yield max(time, 0), shrink(frame)
-            except av.FFmpegError:
-                self._decoder.errors += 1
-
-
-def _spaced(frames: Iterable[TimedFrame]) -> Iterator[TimedFrame]:
-    """Thin frames to `MIN_SPACING`, but keep any that stays on the screen, and the last."""
-    spacing = MIN_SPACING
-    kept = previous = -math.inf
-    passed: TimedFrame | None = None
-    for time, frame in frames:
-        if time < previous:  # The times are shuffled, and all are needed to put them right.
-            spacing = -math.inf
-        if passed and time - previous > 2 * MIN_SPACING:
-            yield passed
-        previous, passed = time, (time, frame)
-        if time - kept >= spacing:
-            yield passed
-            kept, passed = time, None
-    if passed:
-        yield passed
+        cues = chosen(self._packets, self._source.stream, self._effort)
+        first = None  # Some files give the orientation with their first frame only.
+        for time, picture in self._lanes.pictures(cues):
+            first = first or picture
+            self._size = first.shown_size
+            yield max(time, 0), first.orientation.apply(picture.pixels)

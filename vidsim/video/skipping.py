@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
+from vidsim.video import vp9
 from vidsim.video.packets import BUFFER_BYTES, Cue
 from vidsim.video.timeline import LOOKAHEAD
 
@@ -24,6 +25,8 @@ QUICK_SPACING = 0.9
 """Seconds. A quick pass leaves out key frames that come closer together than this."""
 QUIET = 0.05
 """A B-frame this much smaller than its key frame changes little. Twice this lets pictures smear."""
+UNFILTERED = 6.0
+"""Seconds for which VP9 may drift without its deblocking filter. Key frames are seldom rarer."""
 
 Group = list[Cue]
 """A frame that is shown later than all before it, then the B-frames that lead up to it."""
@@ -76,6 +79,14 @@ def without_quiet_b_references(plan: Iterable[Group], seconds: float) -> Iterato
             key_size = group[0].packet.size
         if key and all(cue.packet.size < QUIET * key_size for cue in group[1:]):
             _skip_b_references(group)
+        yield group
+
+
+def without_vp9_filter(plan: Iterable[Group]) -> Iterator[Group]:
+    """Skip VP9's deblocking where a key frame will soon put the picture right."""
+    for group, key in _with_next_key(plan, UNFILTERED):
+        for cue in group if key else ():
+            vp9.unfilter(cue.packet)
         yield group
 
 
