@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -17,13 +16,12 @@ from vidsim.fingerprints.model import Fingerprint
 from vidsim.locate.corpus import MemoryCorpus
 from vidsim.locate.coverage import coverage, unmatched_seconds
 from vidsim.locate.locator import locate
-from vidsim.locate.segment import Finding, Segment
-from vidsim.progress import Progress, unwatched
+from vidsim.locate.segment import Finding, Segment, Span
+from vidsim.progress import Progress, Tally, unwatched
 from vidsim.results import Comparison, Match, Verdict
 from vidsim.shots.model import Shots
 
 Source = str | os.PathLike[str] | Fingerprint
-Span = tuple[float, float]
 
 SLACK_SECONDS = 1.5
 """Picture that may go unmatched in a video that is matched whole: the ends of spans are rough."""
@@ -70,13 +68,13 @@ def compare(
     a: Source, b: Source, config: Config = DEFAULTS, *, progress: Progress = unwatched
 ) -> Comparison:
     """Compare two videos, saved fingerprints or `Fingerprint`s. `a` is the query."""
-    a_done, b_done = accumulate(0 if isinstance(s, Fingerprint) else 1 / 3 for s in (a, b))
-    query = fingerprint(a, config, progress=_stage(progress, 0, a_done))
-    reference = fingerprint(b, config, progress=_stage(progress, a_done, b_done))
+    tally = Tally([not isinstance(source, Fingerprint) for source in (a, b)] + [True], progress)
+    query = fingerprint(a, config, progress=tally.part(0))
+    reference = fingerprint(b, config, progress=tally.part(1))
     if config.match.method == "paper":
         found = paper_match(query, reference, config)
     else:
-        finding = _locate(query, reference, config, _stage(progress, b_done, 1))
+        finding = _locate(query, reference, config, tally.part(2))
         found = _match(query, reference, finding, warp_shots(query.shots, reference.shots))
     distances = key_frame_distances(query, reference)
     values = {name: f(distances, config.measures.delta).normalised for name, f in MEASURES.items()}
@@ -86,9 +84,9 @@ def compare(
 
 def match(query: Fingerprint, reference: Fingerprint, finding: Finding) -> Match:
     """Judge what the locator found. D0, D1 and D2 are those of the shots within its segments."""
-    query_shots = _excerpt(query.shots, [(_in_query(s), False) for s in finding.segments])
+    query_shots = _excerpt(query.shots, [(s.query_span, False) for s in finding.segments])
     reference_shots = _excerpt(
-        reference.shots, [(_in_reference(s), s.speed < 0) for s in finding.segments]
+        reference.shots, [(s.reference_span, s.speed < 0) for s in finding.segments]
     )
     return _match(query, reference, finding, warp_shots(query_shots, reference_shots))
 
@@ -164,16 +162,13 @@ def distance_tables(
     )
 
 
-def _stage(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + share * (end - start))
-
-
 def _locate(
     query: Fingerprint, reference: Fingerprint, config: Config, progress: Progress
 ) -> Finding:
     """What the two share. A near miss keeps its score, but its segments are no claim to make."""
-    corpus = MemoryCorpus([reference.thumbnails], _stage(progress, 0, 0.1))
-    findings = locate(query.thumbnails, corpus, config.match, progress=_stage(progress, 0.1, 1))
+    tally = Tally([1, 9], progress)
+    corpus = MemoryCorpus([reference.thumbnails], tally.part(0))
+    findings = locate(query.thumbnails, corpus, config.match, progress=tally.part(1))
     if findings and findings[0].accepted:
         return findings[0]
     return Finding(
@@ -182,8 +177,8 @@ def _locate(
 
 
 def _match(query: Fingerprint, reference: Fingerprint, finding: Finding, warping: Warping) -> Match:
-    in_query = [_in_query(segment) for segment in finding.segments]
-    in_reference = [_in_reference(segment) for segment in finding.segments]
+    in_query = [segment.query_span for segment in finding.segments]
+    in_reference = [segment.reference_span for segment in finding.segments]
     verdict: Verdict = "unrelated"
     if finding.accepted:
         verdict = _verdict(_is_whole(query, in_query), _is_whole(reference, in_reference))
@@ -213,15 +208,6 @@ def _is_whole(video: Fingerprint, spans: list[Span]) -> bool:
     """Whether the spans cover all of a video but its blank seconds, which nothing can match."""
     least, most = (share * video.info.duration for share in SLACK_SHARES)
     return unmatched_seconds(video.thumbnails, spans) <= min(max(SLACK_SECONDS, least), most)
-
-
-def _in_query(segment: Segment) -> Span:
-    return segment.query_start, segment.query_end
-
-
-def _in_reference(segment: Segment) -> Span:
-    ends = segment.reference_start, segment.reference_end
-    return min(ends), max(ends)
 
 
 def _excerpt(shots: Shots, runs: Iterable[tuple[Span, bool]]) -> Shots:

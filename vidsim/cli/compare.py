@@ -12,7 +12,7 @@ from vidsim.cli import console, options
 from vidsim.cli.inputs import videos_in
 from vidsim.config.settings import DEFAULTS, Config
 from vidsim.errors import InputError
-from vidsim.library.tally import in_order
+from vidsim.workers.ordered import in_order
 
 if TYPE_CHECKING:
     from vidsim.fingerprints.model import Fingerprint

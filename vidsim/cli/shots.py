@@ -10,11 +10,11 @@ from vidsim.cli import console, options
 from vidsim.cli.inputs import videos_in
 from vidsim.config.settings import DEFAULTS, Config
 from vidsim.errors import InputError
-from vidsim.library.tally import in_order
 from vidsim.progress import Progress
 from vidsim.reports import papers
 from vidsim.reports.editlists import Cut, write_edit_lists
 from vidsim.results import Shot, ShotList
+from vidsim.workers.ordered import in_order
 
 
 @click.command(

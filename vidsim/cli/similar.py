@@ -9,7 +9,7 @@ from vidsim.config.settings import DEFAULTS, Config, MeasureSettings
 from vidsim.errors import InputError
 from vidsim.library.library import Library
 from vidsim.library.similar import DEFAULT_MEASURE, DEFAULT_TOP, MEASURE_NAMES
-from vidsim.library.tally import Tally
+from vidsim.progress import Tally
 from vidsim.reports import papers
 
 

@@ -46,9 +46,8 @@ def difference(query: Thumbnails, reference: Thumbnails, match: Match) -> Differ
         theirs = agreeing_spans(laid.theirs, laid.ours, back, laid.likeness)
         edited = edited or laid.overlaid
     else:
-        ours = [(s.query_start, s.query_end) for s in match.segments]
-        ends = [(s.reference_start, s.reference_end) for s in match.segments]
-        theirs = [(min(pair), max(pair)) for pair in ends]
+        ours = [segment.query_span for segment in match.segments]
+        theirs = [segment.reference_span for segment in match.segments]
     return Difference(
         extra=unmatched_seconds(query, ours),
         lacking=unmatched_seconds(reference, theirs),

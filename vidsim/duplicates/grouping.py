@@ -14,8 +14,7 @@ from vidsim.duplicates.standing import Standing
 from vidsim.library.entry import Entry
 from vidsim.library.library import Library
 from vidsim.library.stamp import Stamp
-from vidsim.library.tally import Tally
-from vidsim.progress import Progress, unwatched
+from vidsim.progress import Progress, Tally, unwatched
 
 
 def dedupe(

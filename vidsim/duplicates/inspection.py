@@ -13,9 +13,8 @@ from vidsim.arrays import Doubles, Floats
 from vidsim.duplicates import closeup, footage, listening
 from vidsim.duplicates.model import info_of
 from vidsim.library.entry import Entry
-from vidsim.library.tally import Tally
 from vidsim.library.walk import unreadable
-from vidsim.progress import Progress
+from vidsim.progress import Progress, Tally
 from vidsim.results import Match
 from vidsim.video import sound, tracks
 from vidsim.video.info import Track

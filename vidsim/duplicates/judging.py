@@ -10,8 +10,7 @@ from vidsim.duplicates.pairs import Pairs
 from vidsim.errors import InputError
 from vidsim.library.entry import Entry
 from vidsim.library.library import Library
-from vidsim.library.tally import Tally
-from vidsim.progress import Progress
+from vidsim.progress import Progress, Tally
 from vidsim.workers import pool
 
 _WITHIN = {"inset", "extracted"}

@@ -14,8 +14,7 @@ from vidsim.errors import FileError
 from vidsim.library.entry import Entry
 from vidsim.library.library import Library
 from vidsim.library.stamp import Stamp
-from vidsim.library.tally import Tally
-from vidsim.progress import Progress, unwatched
+from vidsim.progress import Progress, Tally, unwatched
 
 _LONGEST_NAME = 255  # Bytes, on most file systems.
 

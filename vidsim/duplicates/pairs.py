@@ -12,12 +12,11 @@ from vidsim.duplicates import footage
 from vidsim.features.thumbnails import Thumbnails
 from vidsim.library.entry import Entry
 from vidsim.library.library import Library
-from vidsim.library.tally import Tally
 from vidsim.locate.corpus import Corpus, MemoryCorpus
 from vidsim.locate.locator import locate
 from vidsim.locate.segment import Finding, Segment
 from vidsim.locate.signposts import PLACE_BITS
-from vidsim.progress import Progress
+from vidsim.progress import Progress, Tally
 from vidsim.results import Match
 
 ALIKE = 0.85

@@ -10,10 +10,11 @@ from typing import Self
 
 import numpy as np
 
-from vidsim.arrays import Doubles, Floats
+from vidsim.arrays import Doubles, Floats, true_runs
 from vidsim.features.thumbnails import CHUNK, RATE, Thumbnails
 from vidsim.locate import borders
 from vidsim.locate.geometry import ORIENTATIONS, WHOLE, placing
+from vidsim.locate.segment import Span
 from vidsim.locate.texture import blur, textures, warp
 
 Clock = Callable[[float], float]
@@ -71,9 +72,7 @@ class Superposition:
         return cls(View(ours, x), View(theirs, y), max(scores), overlaid)
 
 
-def agreeing_spans(
-    ours: View, theirs: View, clock: Clock, likeness: float
-) -> list[tuple[float, float]]:
+def agreeing_spans(ours: View, theirs: View, clock: Clock, likeness: float) -> list[Span]:
     """The (start, end) seconds at which ours shows what theirs does."""
     agrees = np.zeros(ours.thumbnails.count, bool)
     for first in range(0, len(agrees), CHUNK):
@@ -86,8 +85,8 @@ def agreeing_spans(
             near = abs(there[:, None] - np.arange(low, high)) <= _REACH
             inside = (there > -1) & (there < theirs.thumbnails.count)
             agrees[ticks] = inside & ((table * near).max(axis=1) >= _AGREES * likeness)
-    spans: list[tuple[float, float]] = []
-    for start, stop in np.flatnonzero(np.diff(agrees, prepend=False, append=False)).reshape(-1, 2):
+    spans: list[Span] = []
+    for start, stop in true_runs(agrees):
         joins = spans and start - spans[-1][1] * RATE <= _BLINK + 1
         spans.append((spans.pop()[0] if joins else start / RATE, (stop - 1) / RATE))
     return spans

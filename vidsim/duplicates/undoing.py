@@ -10,8 +10,7 @@ from vidsim.duplicates.record import Slip
 from vidsim.duplicates.transfer import draft_of, transfer
 from vidsim.errors import FileError
 from vidsim.library.stamp import checksum
-from vidsim.library.tally import Tally
-from vidsim.progress import Progress, unwatched
+from vidsim.progress import Progress, Tally, unwatched
 
 
 @dataclass(frozen=True, kw_only=True)

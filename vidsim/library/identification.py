@@ -13,9 +13,9 @@ from vidsim.library.catalogue import Catalogue, GoneError
 from vidsim.library.entry import Entry
 from vidsim.library.paths import AnyPath
 from vidsim.library.ranking import ranked
-from vidsim.library.tally import Tally, in_order
-from vidsim.progress import Progress, unwatched
+from vidsim.progress import Progress, Tally, unwatched
 from vidsim.results import Identification, Match
+from vidsim.workers.ordered import in_order
 
 if TYPE_CHECKING:
     from vidsim.fingerprints.model import Fingerprint

@@ -18,9 +18,8 @@ from vidsim.library.recognition import File, Recogniser
 from vidsim.library.record import Record
 from vidsim.library.roots import Roots
 from vidsim.library.stamp import Stamp
-from vidsim.library.tally import Tally
 from vidsim.library.walk import Walk
-from vidsim.progress import Progress
+from vidsim.progress import Progress, Tally
 from vidsim.workers import pool
 
 _SEARCHABLE_AFTER = 600

@@ -16,9 +16,8 @@ from vidsim.library.indexing import Indexer, IndexReport, Problem
 from vidsim.library.intake import Intake
 from vidsim.library.paths import AnyPath, canonical
 from vidsim.library.similar import DEFAULT_MEASURE, DEFAULT_TOP, Resemblance, similar
-from vidsim.library.tally import Tally
 from vidsim.library.walk import Walk
-from vidsim.progress import Progress, unwatched
+from vidsim.progress import Progress, Tally, unwatched
 from vidsim.results import Identification, Match
 
 if TYPE_CHECKING:

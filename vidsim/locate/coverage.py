@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from vidsim.features.thumbnails import CHUNK, RATE, Thumbnails
-
-Span = tuple[float, float]
+from vidsim.locate.segment import Span
 
 # A frame whose grey levels spread less than this shows nothing.
 _BLANK = 2.0

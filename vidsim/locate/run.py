@@ -10,6 +10,7 @@ PLAUSIBLE = 0.7
 """The strength that does for a further piece of a video that is already proven to be a source."""
 # Motion this much more alike than proof needs is never another moment of the same scene.
 _CERTAIN = 1.15
+_AMPLE = 1.3
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,6 +40,11 @@ class Run:
     @property
     def proven_by_motion(self) -> bool:
         return min(self.evidence.motion, self.strength) >= 1
+
+    @property
+    def ample(self) -> bool:
+        """Whether it is so strong that other leads and maps on its video need not be tried."""
+        return self.strength > _AMPLE
 
     @property
     def beyond_doubt(self) -> bool:

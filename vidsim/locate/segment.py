@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+Span = tuple[float, float]
+"""A start and an end, in seconds."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Segment:
@@ -18,6 +21,15 @@ class Segment:
     edits: tuple[str, ...] = ()
     """What turns the reference into the query: "mirrored", "cropped" and so on."""
     score: float = 1.0
+
+    @property
+    def query_span(self) -> Span:
+        return self.query_start, self.query_end
+
+    @property
+    def reference_span(self) -> Span:
+        ends = self.reference_start, self.reference_end
+        return min(ends), max(ends)
 
 
 @dataclass(frozen=True, kw_only=True)

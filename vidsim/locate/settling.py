@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from vidsim.arrays import true_runs
 from vidsim.features.thumbnails import RATE
 from vidsim.locate.run import Run
 from vidsim.locate.timeline import ENTRY
@@ -98,9 +99,7 @@ def _best_path(runs: list[Run]) -> Iterator[Run]:
         chosen.append(source[chosen[-1]])
     for number, run in enumerate(runs):
         mine = np.array(chosen[::-1])[run.ticks - first] == number
-        for start, stop in np.flatnonzero(np.diff(mine, prepend=False, append=False)).reshape(
-            -1, 2
-        ):
+        for start, stop in true_runs(mine):
             if stop - start >= min(_SHORTEST, len(run.ticks)):
                 yield run.part(start, stop)
 

@@ -19,8 +19,6 @@ from vidsim.locate.voting import Ballot, Lead
 # more for each further video found, since a library with two copies often has ten. This is the
 # main trade of time against faint copies.
 _PATIENCE, _IF_UNEXPLAINED, _FOR_EACH_COPY = 3, 12, 3
-# A run of this strength needs no second opinion from other leads on its video.
-_SURE = 1.3
 
 
 class Stretch:
@@ -43,7 +41,7 @@ class Stretch:
         failures = 0
         while self._ballot and failures < self._patience() and (lead := self._ballot.next_lead()):
             found = self._check(lead)
-            failures = 0 if any(run.strength > _SURE for run in found) else failures + 1
+            failures = 0 if any(run.ample for run in found) else failures + 1
             # Of the places where a still opening fits, the likeliest is the reference's opening.
             for run in found[:1]:
                 if run.strength >= 1 and run.uncertain and run.ticks[0] == 0 and run.ticks[-1] > 0:
@@ -64,7 +62,7 @@ class Stretch:
             span = neighbourhood(lead, self._reel, reference)
             self._ballot.drop_traced(lead.video, span, found[0].overlay.mapping)
             for run in found:
-                if run.strength > _SURE and run.overlay.track is None:
+                if run.ample and run.overlay.track is None:
                     self._explained[run.ticks - self._reel.first] = True
                     self._ballot.drop_explained(lead.video, span, run.ticks - self._reel.first)
         return found

@@ -22,8 +22,8 @@ _COARSE_ENOUGH, _FINE_ENOUGH = 0.72, 0.66
 _SLACK, _FARTHEST = 3 * RATE, 45 * RATE
 # Pixels by which a map must move to be worth tracing again: when refitted, and otherwise.
 _REFITTED, _MOVED = 0.3, 1.5
-# A run of this strength is too weak to refine, and of this strength needs no tracking.
-_HOPELESS, _AMPLE = 0.3, 1.3
+# A run of this strength is too weak to refine.
+_HOPELESS = 0.3
 # What a tracked path must gain over a fixed one, since its freedom helps any two pictures agree.
 _WORTH_TRACKING = 1.2
 
@@ -53,7 +53,7 @@ def verify(lead: Lead, query: Reel, thumbnails: Thumbnails) -> list[Run]:
         return runs
     if (refined := _refined(tracing, query, reference, expected)) is not tracing:
         tracing, runs = refined, list(refined.runs(lead.video))
-    explained = sum(len(run.ticks) for run in runs if run.strength > _AMPLE)
+    explained = sum(len(run.ticks) for run in runs if run.ample)
     if explained < len(query.frames) - RATE and query.seen.all() and reference.seen.all():
         anchor = max(runs, key=lambda run: run.gains.max())
         tracked = _tracked(anchor, query, reference)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vidsim.arrays import Bools, Floats
+from vidsim.arrays import Bools, Floats, true_runs
 from vidsim.shots.model import Transition
 from vidsim.shots.pictures import Pictures
 
@@ -46,9 +46,8 @@ def blanks(pictures: Pictures) -> list[Blank]:
     contrast, times = pictures.contrast, pictures.times
     light = pictures.planes.mean(axis=(1, 2, 3))
     dipped = _dips(contrast, pictures) & _dips(np.minimum(light, 255 - light), pictures)
-    edges = np.flatnonzero(np.diff(dipped | (contrast < BLANK), prepend=False, append=False))
     found = []
-    for first, stop in edges.reshape(-1, 2).tolist():
+    for first, stop in true_runs(dipped | (contrast < BLANK)):
         back, on = pictures.nearest(times[[first, stop - 1]] + [-1, 1])
         before = first - 1 - _faded_frames(contrast[back:first][::-1])
         found.append(Blank(before, first, stop, stop + _faded_frames(contrast[stop : on + 1])))
