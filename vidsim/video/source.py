@@ -44,13 +44,6 @@ class Source:
 
 
 @contextmanager
-def open_container(path: str | os.PathLike[str]) -> Iterator[InputContainer]:
-    """Open any real media container. Raises InputError."""
-    with open_input(path) as file, _open(path, file) as container:
-        yield container
-
-
-@contextmanager
 def open_video(path: str | os.PathLike[str]) -> Iterator[Source]:
     """Open a file that has a video within the limits. Raises InputError."""
     with open_input(path) as file, _open(path, file) as container:
