@@ -12,6 +12,7 @@ from vidsim.cli import console, main
 from vidsim.errors import ConfigError, InputError
 from vidsim.library.library import Library
 from vidsim.reports import text
+from vidsim.workers import threads
 
 NUMERICAL = {"av", "cv2", "faiss", "numpy", "scipy", "sklearn"}
 COMMANDS = [name for names in main.SECTIONS.values() for name in names]
@@ -118,6 +119,18 @@ def test_quick_commands_import_no_numerical_library(collection, words):
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "click" in imported
     assert not imported & NUMERICAL
+
+
+def test_jobs_also_limits_the_threads_of_numerical_libraries(tmp_path):
+    video = str(make_video(tmp_path / "a.mp4", seconds=1))
+    script = f"""
+from threadpoolctl import threadpool_info
+from vidsim.cli.main import main
+main(["compare", {video!r}, {video!r}, "--jobs", "1"], standalone_mode=False)
+print({{pool["num_threads"] for pool in threadpool_info()}})
+"""
+    env = {name: value for name, value in os.environ.items() if name not in threads.environment(1)}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env).split()[-1] == b"{1}"
 
 
 def test_a_narrow_encoding_is_no_error(collection):

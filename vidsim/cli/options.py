@@ -9,6 +9,7 @@ import click
 
 from vidsim.config.settings import Config
 from vidsim.video.suffixes import FINGERPRINT_SUFFIX, IMAGE_SUFFIXES, VIDEO_SUFFIXES
+from vidsim.workers import threads
 
 DEFAULT_DB = "index"
 PATH = click.Path(readable=False)
@@ -61,6 +62,12 @@ def _read_config(ctx: click.Context, param: click.Parameter, path: str | None) -
     return load_config(path)
 
 
+def _limit_threads(ctx: click.Context, param: click.Parameter, jobs: int | None) -> int | None:
+    if jobs and jobs < (os.cpu_count() or 1):
+        os.environ.update(threads.environment(jobs))
+    return jobs
+
+
 def _one_format(ctx: click.Context, param: click.Parameter, wanted: bool) -> bool:
     if wanted and True in (ctx.params.get("as_json"), ctx.params.get("as_csv")):
         raise click.UsageError("Choose --json or --csv, not both.", ctx)
@@ -111,6 +118,7 @@ jobs_option = click.option(
     "-j",
     type=click.IntRange(min=1),
     metavar="N",
+    callback=_limit_threads,
     help="Use at most N cores, and not all of them.",
 )
 exit_code_option = click.option(

@@ -14,17 +14,8 @@ import loky.backend.resource_tracker
 from loky.backend import get_context
 
 from vidsim.workers.service import serve
+from vidsim.workers.threads import environment
 
-_ONE_THREAD = dict.fromkeys(
-    (
-        "MKL_NUM_THREADS",
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "OPENCV_FOR_THREADS_NUM",
-        "VECLIB_MAXIMUM_THREADS",
-    ),
-    "1",
-)
 _launching = threading.Lock()
 
 
@@ -32,7 +23,7 @@ def launch() -> tuple[BaseProcess, Connection]:
     """A new process that runs `serve`, and the connection to it."""
     context = get_context("loky")
     ours, theirs = context.Pipe()
-    process = context.Process(target=serve, args=(theirs,), daemon=True, env=_ONE_THREAD)
+    process = context.Process(target=serve, args=(theirs,), daemon=True, env=environment(1))
     with _launching, theirs, _allowed_children(), _safe_path(), _deaf_to_ctrl_c():
         process.start()
     return process, ours
