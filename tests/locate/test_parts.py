@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,11 +7,12 @@ from hypothesis import strategies as st
 
 from tests.locate.reels import HEIGHT, WIDTH, cut, flat, noisy, pasted, thumbnails
 from vidsim.features.thumbnails import CHUNK, RATE, ThumbnailCollector
-from vidsim.locate import borders
+from vidsim.locate import borders, hits
 from vidsim.locate.coverage import coverage, unmatched_seconds
 from vidsim.locate.descriptors import describe, turn
 from vidsim.locate.geometry import ORIENTATIONS, WHOLE, Rect, placing
 from vidsim.locate.overlay import Overlay
+from vidsim.locate.probes import probes
 from vidsim.locate.registration import register
 from vidsim.locate.signposts import PLACE_BITS, read_keys, signposts
 from vidsim.locate.texture import warp
@@ -28,6 +31,32 @@ def test_turning_a_descriptor_equals_turning_its_window(way):
     frames, whole = greys(cut(2, 0, 1)), np.array([WHOLE], float)
     turned = warp(frames, placing(WHOLE) @ ORIENTATIONS[way], (SIDE, SIDE))
     assert turn(describe(frames, whole), way) == pytest.approx(describe(turned, whole), abs=0.01)
+
+
+def test_the_second_half_of_the_probes_mirrors_the_first_and_every_way_is_tried():
+    frames = greys(cut(2, 0, 2))
+    looks = probes(frames, np.ones(len(frames), bool), cursory=False)
+    first, second = np.split(looks.vectors, 2)
+    assert np.array_equal(turn(first, 1), second)
+    whole = (placing(WHOLE) @ ORIENTATIONS)[:, None]
+    assert np.isclose(looks.windows, whole).all(axis=(2, 3)).any(axis=1).all()
+
+
+@pytest.mark.parametrize(("mirror_too", "best"), [(True, 1), (False, 0)], ids=["chance", "copies"])
+def test_close_neighbours_count_for_little_if_the_mirror_image_has_them_too(mirror_too, best):
+    frames = greys(cut(2, 0, 2))
+    looks = probes(frames, np.ones(len(frames), bool), cursory=False)
+    crowded, distinctive = np.flatnonzero(~looks.likely)[:2]
+
+    def search(vectors, k):
+        similarities = np.zeros((len(vectors), k), np.float32)
+        keys = np.zeros(similarities.shape, np.int64)
+        if len(vectors) == len(looks.vectors):
+            similarities[[crowded, crowded + mirror_too * len(vectors) // 2]] = 0.95
+            similarities[distinctive, 0], keys[distinctive, 0] = 0.85, 1
+        return similarities, keys
+
+    assert hits.search(looks, SimpleNamespace(search=search)).keys[0] == best
 
 
 def test_a_blank_window_has_no_descriptor():

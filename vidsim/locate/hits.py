@@ -15,6 +15,8 @@ from vidsim.locate.signposts import PLACE_BITS
 _NEAREST, _CROWDED, _CROWDED_A_SECOND, _CROWD = 6, 0.72, 24, 80
 # The similarity at which a hit starts to count, and the head start of a likely window.
 _CHANCE, _HEAD_START = 0.5, 0.08
+# Chance neighbours that are more similar than this raise the start, by this share of the excess.
+_COMMON, _DISCOUNT = 0.65, 0.8
 # Hits kept for each second of the query, in all and for one video. Voting takes their square.
 _KEPT, _KEPT_A_VIDEO = 180, 16
 
@@ -33,8 +35,9 @@ class Hits:
 
 def search(probes: Probes, corpus: Corpus) -> Hits:
     """Look up every probe."""
-    probe, similarities, keys = _neighbours(probes, corpus)
-    similarities += _HEAD_START * probes.likely[probe] - _CHANCE
+    nearest = corpus.search(probes.vectors, _NEAREST)
+    probe, similarities, keys = _neighbours(probes, corpus, *nearest)
+    similarities += (_HEAD_START * probes.likely - _chance(nearest[0][:, -1]))[probe]
     videos, seconds = keys >> PLACE_BITS, probes.ticks[probe] // RATE
     kept = np.flatnonzero((keys >= 0) & (similarities > 0))
     kept = kept[np.argsort(-similarities[kept])]
@@ -52,15 +55,27 @@ def search(probes: Probes, corpus: Corpus) -> Hits:
     )
 
 
-def _neighbours(probes: Probes, corpus: Corpus) -> tuple[Ints, Floats, Ints]:
-    """The probe, the similarity and the key of each neighbour."""
-    similarities, keys = corpus.search(probes.vectors, _NEAREST)
+def _chance(last: Floats) -> Floats:
+    """The similarity at which each probe's hits start to count, given that of its last neighbour.
+
+    In a large library a commonplace window, such as a horizon, has close neighbours by chance. So
+    then has its mirror image, which tells it from a window of which there are many true copies.
+    """
+    common = np.tile(last.reshape(2, -1).min(axis=0), 2)
+    starts: Floats = _CHANCE + _DISCOUNT * np.maximum(0, common - _COMMON)
+    return starts
+
+
+def _neighbours(
+    probes: Probes, corpus: Corpus, similarities: Floats, keys: Ints
+) -> tuple[Ints, Floats, Ints]:
+    """The probe, the similarity and the key of each nearest neighbour, and of any crowd's."""
     probe = np.repeat(np.arange(len(keys)), _NEAREST)
     crowded = np.flatnonzero(similarities[:, -1] > _CROWDED)
     crowded = crowded[np.argsort(-similarities[crowded, -1])]
     crowded = crowded[_ranks(probes.ticks[crowded] // RATE) < _CROWDED_A_SECOND]
     if not len(crowded):
-        return probe, similarities.ravel(), keys.ravel()
+        return probe, similarities.flatten(), keys.ravel()
     more, more_keys = (
         part[:, _NEAREST:] for part in corpus.search(probes.vectors[crowded], _CROWD)
     )

@@ -31,6 +31,8 @@ _TURNS, _CURSORY_TURNS = 8, 32
 _UNCHANGED = 0.9
 # Tilts, in radians, of a picture of the commonest shape.
 _TILTS, _ASPECT = np.radians([-13, -6, 6, 13]), 16 / 9
+# The mirror among the `ORIENTATIONS`, and three whose mirror images are all of the others.
+_MIRROR, _OTHER_WAYS = 1, (2, 4, 5)
 _CENTRING = np.linalg.inv(placing(WHOLE))
 
 
@@ -54,7 +56,7 @@ _GRID = np.random.default_rng(0).permutation(
 
 @dataclass(frozen=True, eq=False)
 class Probes:
-    """n descriptors of a query's windows."""
+    """n descriptors of a query's windows. From `probes`, the second half mirrors the first."""
 
     vectors: Floats
     """(n, DIMENSIONS)"""
@@ -80,32 +82,34 @@ def probes(frames: Floats, seen: Bools, *, cursory: bool) -> Probes | None:
         for look in _looks(frames, block[seen[block]], turn_of, turns)
         if len(look.ticks)
     ]
-    columns = zip(*(vars(look).values() for look in looks), strict=True)
-    return Probes(*map(np.concatenate, columns)) if looks else None
+    if not looks:
+        return None
+    plain = _joined(looks)
+    return _joined([plain, _turned(plain, _MIRROR)])
 
 
 def _looks(frames: Floats, ticks: Ints, turn_of: Ints, turns: int) -> Iterator[Probes]:
-    """Every way of looking at one block of ticks. `turn_of` deals the windows out to them."""
+    """Every unmirrored way of looking at one block of ticks. `turn_of` deals out the windows."""
     picture = borders.picture(frames[ticks])
     pictures = dict.fromkeys([picture, *borders.insets(frames[ticks], 3, borders.FAINT), WHOLE])
     windows = np.array([picture.part(CENTRE), *pictures])
     often, seldom = ticks[:: math.ceil(turns / 4)], ticks[:: math.ceil(turns / 2)]
-    yield from _mirrored(_look(frames[often], often, windows, likely=True))
+    yield _look(frames[often], often, windows, likely=True)
     look = _look(frames[seldom], seldom, windows)
-    yield from (_turned(look, way) for way in range(2, len(ORIENTATIONS)))
+    yield from (_turned(look, way) for way in _OTHER_WAYS)
     look = _look(frames[seldom], seldom, windows[:2])
-    yield from _mirrored(replace(look, vectors=-look.vectors, negative=~look.negative))
+    yield replace(look, vectors=-look.vectors, negative=~look.negative)
 
     for angle in _TILTS:
         cos, sin = math.cos(angle), math.sin(angle)
         tilt = placing(picture) @ [[cos, -sin / _ASPECT, 0], [sin * _ASPECT, cos, 0], [0, 0, 1]]
         look = _look(warp(frames[seldom], tilt, (SIDE, SIDE)), seldom, np.array([WHOLE, CENTRE]))
-        yield from _mirrored(replace(look, windows=tilt @ _CENTRING @ look.windows))
+        yield replace(look, windows=tilt @ _CENTRING @ look.windows)
 
     grid = np.array(picture[:2] * 2) + _GRID * ([picture.width, picture.height] * 2)
     for number in np.unique(turn_of[ticks]):
         mine = ticks[turn_of[ticks] == number]
-        yield from _mirrored(_look(frames[mine], mine, grid[number::turns]))
+        yield _look(frames[mine], mine, grid[number::turns])
 
 
 def _look(frames: Floats, ticks: Ints, windows: Doubles, *, likely: bool = False) -> Probes:
@@ -123,6 +127,6 @@ def _turned(look: Probes, way: int) -> Probes:
     return Probes(turn(look.vectors, way), look.ticks, windows, look.likely, look.negative)
 
 
-def _mirrored(look: Probes) -> tuple[Probes, Probes]:
-    """A look as it is, and in a mirror."""
-    return look, _turned(look, 1)
+def _joined(looks: list[Probes]) -> Probes:
+    columns = zip(*(vars(look).values() for look in looks), strict=True)
+    return Probes(*map(np.concatenate, columns))

@@ -20,6 +20,8 @@ _OWN_VOTES = 2
 _AS_GOOD, _WORTH_A_LOOK = 0.55, 0.33
 # Pairs of frames in a lead. More make the first fit surer and slower, and lose a moving picture.
 _PAIRS = 3
+# Videos with few hits are counted together, about this many hits at a time.
+_AT_ONCE = 48
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -58,7 +60,8 @@ class Ballot:
         self._tests = tests.reshape(9, 6, -1).astype(np.float32)
         self._support = _OWN_VOTES * hits.weights
         order = np.argsort(hits.keys)
-        for group in np.split(order, 1 + np.flatnonzero(np.diff(self._videos[order]))):
+        starts = np.flatnonzero(np.diff(self._videos[order], prepend=-1))
+        for group in np.split(order, starts[np.diff(starts // _AT_ONCE, prepend=0) > 0]):
             signposts = np.flatnonzero(np.diff(hits.keys[group], prepend=-1))
             votes = self._agree(group, group) * hits.weights[group]
             self._support[group] += np.maximum.reduceat(votes, signposts, axis=1).sum(axis=1)
@@ -108,10 +111,11 @@ class Ballot:
         return np.asarray(abs(errors).max(axis=1) < tolerance)
 
     def _agree(self, these: Ints, those: Ints) -> Bools:
-        """Which hits on one video could belong to the same copy, at any usual speed."""
+        """Which hits could belong to the same copy, at any usual speed."""
         ticks, negative = self._hits.ticks, self._hits.negative
         later = ticks[those] - ticks[these, None]
         drift = self._positions[those] - self._positions[these, None] - later
         agree: Bools = (abs(later) <= _REACH) & (abs(drift) <= RATE + abs(later) // 2)
         agree &= negative[those] == negative[these, None]
+        agree &= self._videos[those] == self._videos[these, None]
         return agree & self._fit(self._maps[these], those)
