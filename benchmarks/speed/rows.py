@@ -19,7 +19,7 @@ from vidsim.video.source import open_video
 
 Rows = Iterator[tuple[str, str, str]]
 
-REPEATS = 3
+REPEATS = 9
 """Runs of anything that takes about a second, of which the best counts."""
 NUMERICAL = {"av", "cv2", "faiss", "numpy", "scipy", "sklearn"}
 

@@ -11,9 +11,9 @@ from vidsim.arrays import Bytes, Floats, Ints
 from vidsim.library.search.packing import decode, encode
 from vidsim.locate.signposts import DIMENSIONS
 
-SAMPLES_A_CENTROID = 32
+SAMPLES_A_CENTROID = 64
 """More give evener lists, slowly."""
-_ROUNDS = 5
+_ROUNDS = 8
 _BRANCHES_TRIED = 6
 """Of the groups of centroids. More put more vectors in their very nearest list, slowly."""
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 TAIL = 2**14
 """Signposts, about an hour's, that may wait outside the shards. A search meets every one."""
-LARGEST = 2**24
+LARGEST = 2**25
 """Signposts in a shard. Larger shards search faster, but hold up the run that rewrites them."""
 _RATIO = 8
 """How much larger a shard is than the next. More mean fewer shards, rewritten more often."""

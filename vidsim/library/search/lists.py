@@ -29,8 +29,8 @@ _LISTS = 2
 """Times the root of the number of signposts. More search faster, but take longer to build."""
 _SHORTEST = 512
 """The least mean length of a list. Shorter lists waste more of the file on padding."""
-_SCANNED = 320
-"""Times the cube root of their number: the signposts that a vector meets. More find more."""
+_SCANNED = 450
+"""Times the fourth root of their number: the signposts that a vector meets. More find more."""
 _AT_ONCE = 2**20
 """Signposts sorted in memory. More take fewer passes over the catalogue."""
 _PADDING = 0x87
@@ -93,7 +93,7 @@ class Lists:
         engine: Any = faiss
         lists = engine.read_InvertedLists(engine.ZeroCopyIOReader(faiss.swig_ptr(rest), len(rest)))
         self._index = scan.inverted(centroids.reshape(total, CODE_BYTES), lists)
-        self._probes = math.ceil(total * min(1, _SCANNED * self._index.ntotal ** (-2 / 3)))
+        self._probes = math.ceil(total * min(1, _SCANNED * self._index.ntotal ** (-3 / 4)))
         self._hidden = faiss.IDSelectorBatch(_keys_in(lists, hidden)) if hidden else None
 
     def search(self, vectors: Floats, k: int, without: int | None) -> scan.Hits:
