@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.locate.reels import HEIGHT, WIDTH, cut, flat, noisy, pasted, thumbnails
 from vidsim.features.thumbnails import CHUNK, RATE, ThumbnailCollector
-from vidsim.locate import borders, hits
+from vidsim.locate import borders, hits, timeline, verification
 from vidsim.locate.coverage import coverage, unmatched_seconds
 from vidsim.locate.descriptors import describe, turn
 from vidsim.locate.geometry import ORIENTATIONS, WHOLE, Rect, placing
@@ -16,6 +17,7 @@ from vidsim.locate.probes import probes
 from vidsim.locate.registration import register
 from vidsim.locate.signposts import PLACE_BITS, read_keys, signposts
 from vidsim.locate.texture import warp
+from vidsim.locate.tracing import Reel, Tracing
 from vidsim.progress import unwatched
 from vidsim.video.flipbook import COMPACT_BYTES
 from vidsim.video.info import SIDE
@@ -129,3 +131,17 @@ def test_thumbnails_are_compacted_once():
     assert len(compact.chunks[0]) < 1.2 * CHUNK * COMPACT_BYTES < len(fine.chunks[0])
     assert abs(compact.read(0, CHUNK) - fine.read(0, CHUNK).astype(float)).mean() < 8
     assert compact.compacted(unwatched) == compact
+
+
+def test_a_refit_that_loses_the_whole_path_is_not_taken_for_a_gain(monkeypatch):
+    frames = greys(cut(2, 0, 3))
+    query, reference = (Reel(part, np.ones(len(part), bool), 0) for part in (frames[4:5], frames))
+    overlay = Overlay(np.eye(3), WHOLE, WHOLE, negative=False)
+    first = Tracing(overlay, query, reference, np.array([0]), np.array([4.0]), None)
+    first.total = -1  # As for a path so brief that it does not earn its entry.
+    shifted = replace(
+        overlay, mapping=placing(Rect(0, 0, 0.8, 0.8)) @ np.linalg.inv(placing(WHOLE))
+    )
+    monkeypatch.setattr(verification, "register", lambda *arguments: (shifted, 1))
+    monkeypatch.setattr(timeline, "best_path", lambda gains: [])
+    assert verification._refined(first, query, reference, None) is first

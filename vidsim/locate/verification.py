@@ -96,6 +96,8 @@ def _refined(tracing: Tracing, query: Reel, reference: Reel, expected: Doubles |
         if moved < _REFITTED and tracing.mask.mean() > 0.97:
             break
         again = Tracing(overlay, query, reference, *tracing.pairs, expected)
+        if not again.path:
+            break
         if (gained := again.total - tracing.total) > 0:
             tracing = again
         if gained < 0.1 * len(tracing.pairs[0]):
