@@ -44,8 +44,12 @@ def test_the_second_half_of_the_probes_mirrors_the_first_and_every_way_is_tried(
     assert np.isclose(looks.windows, whole).all(axis=(2, 3)).any(axis=1).all()
 
 
-@pytest.mark.parametrize(("mirror_too", "best"), [(True, 1), (False, 0)], ids=["chance", "copies"])
-def test_close_neighbours_count_for_little_if_the_mirror_image_has_them_too(mirror_too, best):
+@pytest.mark.parametrize(
+    ("mirror_too", "size", "best"),
+    [(True, 10**6, 1), (False, 10**6, 0), (True, 1000, 0)],
+    ids=["chance", "copies", "small"],
+)
+def test_close_neighbours_count_for_little_if_the_mirror_image_has_them_too(mirror_too, size, best):
     frames = greys(cut(2, 0, 2))
     looks = probes(frames, np.ones(len(frames), bool), cursory=False)
     crowded, distinctive = np.flatnonzero(~looks.likely)[:2]
@@ -58,7 +62,7 @@ def test_close_neighbours_count_for_little_if_the_mirror_image_has_them_too(mirr
             similarities[distinctive, 0], keys[distinctive, 0] = 0.85, 1
         return similarities, keys
 
-    assert hits.search(looks, SimpleNamespace(search=search)).keys[0] == best
+    assert hits.search(looks, SimpleNamespace(search=search, size=lambda: size)).keys[0] == best
 
 
 def test_a_blank_window_has_no_descriptor():

@@ -182,5 +182,8 @@ class _Without:
         first = np.argsort(keys < 0, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(similarities, first, 1), np.take_along_axis(keys, first, 1)
 
+    def size(self) -> int:
+        return self._corpus.size()
+
     def thumbnails(self, video: int) -> Thumbnails:
         return self._corpus.thumbnails(video)

@@ -35,6 +35,9 @@ class LibraryCorpus:
     def search(self, vectors: Floats, k: int, without: int | None = None) -> tuple[Floats, Ints]:
         return self._index.search(vectors, k, without=without)
 
+    def size(self) -> int:
+        return self._index.size
+
     def thumbnails(self, video: int) -> Thumbnails:
         return self._load(video).thumbnails
 
@@ -116,6 +119,9 @@ class _Without:
 
     def search(self, vectors: Floats, k: int) -> tuple[Floats, Ints]:
         return self.corpus.search(vectors, k, self.video)
+
+    def size(self) -> int:
+        return self.corpus.size()
 
     def thumbnails(self, video: int) -> Thumbnails:
         return self.corpus.thumbnails(video)

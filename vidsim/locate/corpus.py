@@ -26,6 +26,9 @@ class Corpus(Protocol):
         A key is `video << PLACE_BITS | place`, or -1 where there are fewer than k.
         """
 
+    def size(self) -> int:
+        """How many signposts there are."""
+
     def thumbnails(self, video: int) -> Thumbnails:
         """The thumbnails of a video that a key named."""
 
@@ -48,6 +51,9 @@ class MemoryCorpus:
     def search(self, vectors: Floats, k: int) -> tuple[Floats, Ints]:
         hits: tuple[Floats, Ints] = self._index.search(vectors, k)
         return hits
+
+    def size(self) -> int:
+        return int(self._index.ntotal)
 
     def thumbnails(self, video: int) -> Thumbnails:
         return self._videos[video]

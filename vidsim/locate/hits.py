@@ -17,6 +17,8 @@ _NEAREST, _CROWDED, _CROWDED_A_SECOND, _CROWD = 6, 0.72, 24, 80
 _CHANCE, _HEAD_START = 0.5, 0.08
 # Chance neighbours that are more similar than this raise the start, by this share of the excess.
 _COMMON, _DISCOUNT = 0.65, 0.8
+# Signposts, about an hour's. Among fewer, close neighbours are seldom chance, and count in full.
+_LARGE = 20_000
 # Hits kept for each second of the query, in all and for one video. Voting takes their square.
 _KEPT, _KEPT_A_VIDEO = 180, 16
 
@@ -37,7 +39,8 @@ def search(probes: Probes, corpus: Corpus) -> Hits:
     """Look up every probe."""
     nearest = corpus.search(probes.vectors, _NEAREST)
     probe, similarities, keys = _neighbours(probes, corpus, *nearest)
-    similarities += (_HEAD_START * probes.likely - _chance(nearest[0][:, -1]))[probe]
+    chance = _chance(nearest[0][:, -1]) if corpus.size() > _LARGE else _CHANCE
+    similarities += (_HEAD_START * probes.likely - chance)[probe]
     videos, seconds = keys >> PLACE_BITS, probes.ticks[probe] // RATE
     kept = np.flatnonzero((keys >= 0) & (similarities > 0))
     kept = kept[np.argsort(-similarities[kept])]

@@ -51,6 +51,11 @@ class SearchIndex:
         """
         return self._searcher.search(vectors, k, without)
 
+    @cached_property
+    def size(self) -> int:
+        """How many signposts there are."""
+        return count(self._source.signpost_seals())
+
     def update(self, jobs: int | None = None, progress: Progress = unwatched) -> None:
         """Fold new videos into shards, if they are enough. Only one process may do so at a time."""
         parts, pending = self._survey()
