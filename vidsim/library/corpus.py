@@ -36,7 +36,7 @@ class LibraryCorpus:
         return self._index.search(vectors, k, without=without)
 
     def size(self) -> int:
-        return self._index.size
+        return self._index.size()
 
     def thumbnails(self, video: int) -> Thumbnails:
         return self._load(video).thumbnails

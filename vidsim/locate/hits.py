@@ -38,8 +38,8 @@ class Hits:
 def search(probes: Probes, corpus: Corpus) -> Hits:
     """Look up every probe."""
     nearest = corpus.search(probes.vectors, _NEAREST)
-    probe, similarities, keys = _neighbours(probes, corpus, *nearest)
     chance = _chance(nearest[0][:, -1]) if corpus.size() > _LARGE else _CHANCE
+    probe, similarities, keys = _neighbours(probes, corpus, *nearest)
     similarities += (_HEAD_START * probes.likely - chance)[probe]
     videos, seconds = keys >> PLACE_BITS, probes.ticks[probe] // RATE
     kept = np.flatnonzero((keys >= 0) & (similarities > 0))
@@ -78,7 +78,7 @@ def _neighbours(
     crowded = crowded[np.argsort(-similarities[crowded, -1])]
     crowded = crowded[_ranks(probes.ticks[crowded] // RATE) < _CROWDED_A_SECOND]
     if not len(crowded):
-        return probe, similarities.flatten(), keys.ravel()
+        return probe, similarities.ravel(), keys.ravel()
     more, more_keys = (
         part[:, _NEAREST:] for part in corpus.search(probes.vectors[crowded], _CROWD)
     )

@@ -10,6 +10,7 @@ PLAUSIBLE = 0.7
 """The strength that does for a further piece of a video that is already proven to be a source."""
 # Motion this much more alike than proof needs is never another moment of the same scene.
 _CERTAIN = 1.15
+# The strength at which a run needs no second opinion.
 _AMPLE = 1.3
 
 

@@ -51,10 +51,9 @@ class SearchIndex:
         """
         return self._searcher.search(vectors, k, without)
 
-    @cached_property
     def size(self) -> int:
-        """How many signposts there are."""
-        return count(self._source.signpost_seals())
+        """How many signposts a search sees."""
+        return self._searcher.size
 
     def update(self, jobs: int | None = None, progress: Progress = unwatched) -> None:
         """Fold new videos into shards, if they are enough. Only one process may do so at a time."""
@@ -84,7 +83,8 @@ class SearchIndex:
 
         parts, tail = self._survey()
         bodies = [(part.shard.body, part.shard.seals.keys() - part.fresh.keys()) for part in parts]
-        return Searcher(bodies, self._packed(tail))
+        size = count(tail) + sum(count(part.fresh) for part in parts)
+        return Searcher(bodies, self._packed(tail), size)
 
     def _survey(self) -> tuple[list[_Part], dict[int, int]]:
         """The shards that are of any use, largest first, and the videos that none of them has."""

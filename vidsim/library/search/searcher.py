@@ -19,7 +19,10 @@ class Searcher:
         self,
         bodies: Iterable[tuple[memoryview, Collection[int]]],
         tail: Iterable[tuple[int, bytes]],
+        size: int,
     ) -> None:
+        self.size = size
+        """How many signposts can be found."""
         self._parts: list[Lists | _Tail] = [Lists(*body) for body in bodies]
         self._parts += map(_Tail, packing.batches(tail))
 
